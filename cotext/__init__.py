@@ -1,0 +1,1 @@
+"""Parallel corpora that keep each sentence's context."""

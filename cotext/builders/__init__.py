@@ -1,0 +1,1 @@
+"""Documents to rows: the stages of a build and the `datasets` builders."""

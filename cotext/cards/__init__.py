@@ -1,0 +1,1 @@
+"""A release for people: its card, statistics and report."""

@@ -1,0 +1,1 @@
+"""The commands: each is a plain function and its thin command line."""

@@ -1,0 +1,1 @@
+"""Raw files to documents: recipes, downloads and one reader a format."""

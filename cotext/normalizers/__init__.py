@@ -1,0 +1,1 @@
+"""Text to text: cleaning, sentence splitting, headings and alignment."""
