@@ -1,0 +1,113 @@
+"""Repairs to text that leave its meaning, its symbols and its quotation marks alone."""
+
+import re
+import unicodedata
+from functools import cache
+
+from cotext.normalizers.tables import load_table
+
+# How UTF-8 looks when it is read as Windows-1252, Windows-1251 or Mac Roman.
+_TRAIL = "\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"
+_MOJIBAKE = re.compile(
+    "[\x80-\x9fÂ-ôРСв√‚]"  # one leading class lets the search skip everything else quickly
+    f"(?:(?<=[\x80-\x9f])|(?<=[Â-ß])[{_TRAIL}]|(?<=[ÂÃ]) |(?<=[à-ô])[{_TRAIL}][{_TRAIL}\ufffd]"
+    "|(?<=â)€|(?<=[РС])[Ђ-Џђ-џ°µ‚‡Ґґ]|(?<=в)Ђ|(?<=√)[^\x00-\x7f]|(?<=‚)Ä)"
+)
+_ENTITY = re.compile(r"&#?\w{1,24};")
+_SCRIPT_TAG = re.compile(r"<(sup|sub|inf)>([^<>]{0,80})</\1>", re.IGNORECASE)
+# Attributes need a value, so that "a<b and c>d" is no tag.
+_TAG = re.compile(
+    r"</?(?:(br|p|div|li|ul|ol|h[1-6])|[abisu]|em|strong|italic|bold|underline|sc|small|span|font"
+    r"""|sup|sub|inf)(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*\s*/?>""",
+    re.IGNORECASE,
+)
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
+    "\ufeff\ufff9-\ufffc\ud800-\udfff]"
+    # Joiners are spelling in Persian, Indic scripts and emoji, all of which lie above U+05FF.
+    "|(?<![\u0600-\U0010ffff])[\u200c\u200d]+"
+)
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+
+_RAISED = str.maketrans("0123456789+-−–=()nm", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿᵐ")
+_LOWERED = str.maketrans("0123456789+-−–=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")
+_NUMERIC = re.compile(r"[\d+\-−–=().,/ ]*")
+_RAISABLE = re.compile(r"[\d+\-−–=().,/ ]*(?:(?<=\d)m)?|n")
+_WORD_ENDING = re.compile(
+    r"st|nd|rd|th|(?:i?[eè]me|[eè]re|er|re|nde|e|[oa]|me|lle)s?|r|TM|MD|[ºªйея]|[\W_]+"
+)
+_WORD = re.compile(r"[^\W_]+")
+_MARKS = re.compile("[\u0300-\u036f]")
+_LONGEST_PLACEHOLDER = 120
+
+
+def clean(text: str) -> str:
+    """One line with single spaces, free of mojibake, entities, tags and invisible characters."""
+    if "&" in text:
+        text = _unescape(text)
+    if not text.isascii():
+        if _MOJIBAKE.search(text):
+            text = _fix_encoding(text)
+        if not unicodedata.is_normalized("NFKC", text) and _LIGATURE.search(text):
+            text = text.translate(_LIGATURES)
+    printable = text.isprintable()
+    if not printable:
+        text = _INVISIBLE.sub("", text)
+    if "<" in text:
+        text = _TAG.sub(lambda tag: " " if tag[1] else "", _SCRIPT_TAG.sub(_script, text))
+    text = unicodedata.normalize("NFC", text)
+    return text.strip() if printable and "  " not in text else " ".join(text.split())
+
+
+def superscript(text: str) -> str:
+    """Raised text as plain text: 10⁵, Ca²⁺, 1er, and x^(a/b) where Unicode has no raised form."""
+    core = text.strip()
+    if _RAISABLE.fullmatch(core):
+        return text.translate(_RAISED)
+    if _WORD_ENDING.fullmatch(core):
+        return text
+    return text.replace(core, f"^{core}" if len(core) == 1 else f"^({core})")
+
+
+def subscript(text: str) -> str:
+    """Lowered text as plain text: H₂O, and Cmax or HbA1c as they are typed."""
+    return text.translate(_LOWERED) if _NUMERIC.fullmatch(text.strip()) else text
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether the text only says that there is no text."""
+    if len(text) > _LONGEST_PLACEHOLDER:
+        return False
+    return _placeholders().fullmatch(" ".join(folded_words(clean(text)))) is not None
+
+
+def folded_words(text: str) -> list[str]:
+    """The words of a text without case or accents: a key for comparing, never for release."""
+    return _WORD.findall(_MARKS.sub("", unicodedata.normalize("NFKD", text.casefold())))
+
+
+@cache
+def _placeholders() -> re.Pattern[str]:
+    by_language = load_table("placeholders").values()
+    return re.compile("|".join(pattern for patterns in by_language for pattern in patterns))
+
+
+def _unescape(text: str) -> str:
+    while _ENTITY.search(text):  # text is often escaped more than once
+        from ftfy.fixes import unescape_html
+
+        text, escaped = unescape_html(text), text
+        if text == escaped:
+            break
+    return text
+
+
+def _fix_encoding(text: str) -> str:
+    import ftfy
+
+    return ftfy.fixes.fix_c1_controls(ftfy.fix_encoding(text))
+
+
+def _script(tag: re.Match[str]) -> str:
+    return superscript(tag[2]) if tag[1].lower() == "sup" else subscript(tag[2])

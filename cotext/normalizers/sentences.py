@@ -1,0 +1,175 @@
+"""Sentence splitting: rules for biomedical text over sentence-splitter, or else spaCy.
+
+A pattern finds the places where a sentence may end. The library is asked only about the word
+before such a place, and its answers are remembered, so it never has to read the running text.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from cotext.normalizers.tables import load_table
+
+_CERTAIN_STOPS = "。！？｡।॥؟۔።။។։"
+_STOPS = f".!?…{_CERTAIN_STOPS}"
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_ENDING = re.compile(
+    f"[{_STOPS}][{_STOPS}]*+"
+    r"""(?:[)\]’”»」』）]|["'“«](?!\w)| [»”](?!\w))*+"""
+    rf"(?P<citation> ?\[\d[\d,;–\- ]{{0,20}}\](?![.,;])|[{_RAISED}⁽][{_RAISED},⁻⁾]{{0,20}}"
+    r"|(?<=[a-z]{3}\.)\d{1,2}(?:[,–-]\d{1,2}){0,5}(?= [A-Z][a-z]))?"
+    r"(?P<space> ?)"
+)
+_FOLLOWING = re.compile(r"""["'(\[¿¡«»“„‘•\-–— ]{0,4}(?P<word>\w[\w-]{0,40})(?P<next>[ '’,]*.?)""")
+_SYMBOL = re.compile(r"[a-z]{1,4}-?[A-Z]|[a-z]{1,2}\d|[α-ω]\d?-[A-Za-z]")  # mRNA, p53, β-actin
+_LIST_NUMBER = re.compile(r"\(?(?:\d{1,2}|[IVX]{1,4}|[A-Za-z])")
+_UNIT = re.compile(r"[°º˚/\d][A-Z]$")
+_ADDRESS = re.compile(r"://|www\.|@")
+_UNSPACED_LANGUAGES = ("zh", "ja")
+_REACH = 60  # how far a rule looks from a stop, which keeps the time linear
+
+
+@dataclass(frozen=True, slots=True)
+class _Language:
+    abbreviations: frozenset[str]
+    before_numbers: frozenset[str]
+    lettered: frozenset[str]
+    openers: frozenset[str]
+    library_splits: Callable[[str], bool]
+
+
+def split_sentences(text: str, lang: str) -> list[str]:
+    """The sentences of a text. Only white space is lost."""
+    if "  " in text or not text.isprintable():
+        text = " ".join(text.split())
+    text = text.strip()
+    language = _language(lang)
+    sentences = []
+    start = 0
+    for ending in _ENDING.finditer(text):
+        if ending.end() < len(text) and _ends_sentence(text, start, ending, language):
+            sentences.append(text[start : ending.start("space")])
+            start = ending.end()
+    return [*sentences, text[start:]] if text else []
+
+
+def opens_sentence(text: str, position: int, lang: str) -> bool:
+    """Whether a capitalised function word at `position` shows that a sentence starts there."""
+    following = _FOLLOWING.match(text, position)
+    return following is not None and _is_opener(following["word"], _language(lang))
+
+
+def _is_opener(word: str, language: _Language) -> bool:
+    return word.istitle() and word.lower() in language.openers
+
+
+def _ends_sentence(text: str, start: int, ending: re.Match[str], language: _Language) -> bool:
+    stop, end = ending.span()
+    if text[stop] in _CERTAIN_STOPS:
+        return stop > start
+    following = _FOLLOWING.match(text, end)
+    if following is None or stop == start:
+        return False
+    first = following["word"][0]
+    spaced = bool(ending["space"])
+    if not spaced and not text[end].isalpha():
+        return False
+    if first.islower() and not (spaced and _SYMBOL.match(following["word"])):
+        return False
+
+    words = text[max(start, stop - _REACH) : stop].rsplit(" ", 2)
+    word = words[-1].lstrip("([«“\"'")
+    if not spaced and not _lacks_space(word, following, language):
+        return False
+    if _in_brackets(text, start, end):
+        return False
+    if text[stop] != "." or ending.start("space") > stop + 1:
+        return not first.isdigit() or ending[0][0] == "." != ending[0][1]
+    return _full_stop_ends(word, words, following, language)
+
+
+def _full_stop_ends(
+    word: str, words: list[str], following: re.Match[str], language: _Language
+) -> bool:
+    lowered = word.lower()
+    before = words[-2] if len(words) > 1 else ""
+    numeric = following["word"][0].isdigit()
+    if (not before or before[-1] in ":;") and _LIST_NUMBER.fullmatch(word):
+        return False
+    # "5 ms. The", "in CA. The": after a number or in capitals, the same letters are a unit or a name.
+    if lowered in language.abbreviations and not (word.isupper() or before[-1:].isdigit()):
+        return False
+    if numeric and lowered in language.before_numbers:
+        return False
+    # The word after the opener tells "type A. Le patient" from "J. Le Gall".
+    if _is_opener(following["word"], language) and not following["next"][-1:].isupper():
+        return following["next"] != "."
+    if lowered == "al" or _is_initial_of_species(word, following):
+        return False
+    if _UNIT.search(word) or (len(word) == 1 and before.lower() in language.lettered):
+        return True
+    return language.library_splits(f"{word}. {'1' if numeric else 'A'}")
+
+
+def _is_initial_of_species(word: str, following: re.Match[str]) -> bool:
+    return len(word) == 1 and following["word"][0].islower()
+
+
+def _lacks_space(word: str, following: re.Match[str], language: _Language) -> bool:
+    """Whether "rose.The" is two sentences, unlike "Ph.D", "p.Arg72Pro" or an address."""
+    after = following["word"]
+    if after[0] >= "\u3040" and word[-1:] >= "\u3040":
+        return True
+    if len(word) < 3 or _ADDRESS.search(word) or following["next"][:1] not in (" ", "'", "’", ","):
+        return False
+    return _is_opener(after, language) or (
+        len(after) > 3 and after.isalpha() and after.istitle() and "." not in word[-3:]
+    )
+
+
+def _in_brackets(text: str, start: int, position: int) -> bool:
+    opening = text.rfind("(", max(start, position - _REACH), position)
+    if opening < 0:
+        return False
+    closing = text.find(")", opening, position + _REACH)
+    return closing >= position and text.find("(", position, closing) < 0
+
+
+@cache
+def _language(lang: str) -> _Language:
+    table = load_table("sentences")
+
+    def words(kind: str) -> frozenset[str]:
+        return frozenset(f"{table['any'][kind]} {table.get(lang, {}).get(kind, '')}".split())
+
+    return _Language(
+        words("abbreviations"),
+        words("before_numbers"),
+        words("lettered"),
+        words("openers"),
+        lru_cache(maxsize=1 << 16)(_library(lang)),
+    )
+
+
+def _library(lang: str) -> Callable[[str], bool]:
+    """A test of whether a library finds two sentences in a text."""
+    from sentence_splitter import SentenceSplitter, SentenceSplitterException
+
+    try:
+        # Chinese and Japanese have stops of their own; an ASCII one follows a Latin word.
+        splitter = SentenceSplitter("en" if lang in _UNSPACED_LANGUAGES else lang)
+    except SentenceSplitterException:
+        return _spacy(lang)
+    return lambda text: len(splitter.split(text)) > 1
+
+
+def _spacy(lang: str) -> Callable[[str], bool]:
+    import spacy
+
+    try:
+        pipeline = spacy.blank(lang)
+    except ImportError:  # an unknown language, or a tokeniser that needs another package
+        pipeline = spacy.blank("xx")
+    pipeline.add_pipe("sentencizer")
+    return lambda text: len(list(pipeline(text).sents)) > 1
