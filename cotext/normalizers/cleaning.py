@@ -10,11 +10,12 @@ from cotext.normalizers.tables import load_table
 _TRAIL = "\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"
 _MOJIBAKE = re.compile(
     "[\x80-\x9fÂ-ôРСв√‚]"  # one leading class lets the search skip everything else quickly
-    f"(?:(?<=[\x80-\x9f])|(?<=[Â-ß])[{_TRAIL}]|(?<=[ÂÃ]) |(?<=[à-ô])[{_TRAIL}][{_TRAIL}\ufffd]"
+    f"(?:(?<=[\x80-\x9f])|(?<=[Â-ß])[{_TRAIL}]|(?<=[ÂÃ])[ ^]|(?<=[à-ô])[{_TRAIL}][{_TRAIL}\ufffd]"
     "|(?<=â)€|(?<=[РС])[Ђ-Џђ-џ°µ‚‡Ґґ]|(?<=в)Ђ|(?<=√)[^\x00-\x7f]|(?<=‚)Ä)"
 )
 _ENTITY = re.compile(r"&#?\w{1,24};")
-_SCRIPT_TAG = re.compile(r"<(sup|sub|inf)>([^<>]{0,80})</\1>", re.IGNORECASE)
+# Old MEDLINE records write <pre> for <sup> and <inf> for <sub>.
+_SCRIPT_TAG = re.compile(r"<(sup|sub|inf|pre)>([^<>]{0,80})</\1>", re.IGNORECASE)
 # Attributes need a value, so that "a<b and c>d" is no tag.
 _TAG = re.compile(
     r"</?(?:(br|p|div|li|ul|ol|h[1-6])|[abisu]|em|strong|italic|bold|underline|sc|small|span|font"
@@ -106,8 +107,9 @@ def _unescape(text: str) -> str:
 def _fix_encoding(text: str) -> str:
     import ftfy
 
+    text = text.replace("Ã^", "Ãˆ")  # a È whose second byte was then flattened to ASCII
     return ftfy.fixes.fix_c1_controls(ftfy.fix_encoding(text))
 
 
 def _script(tag: re.Match[str]) -> str:
-    return superscript(tag[2]) if tag[1].lower() == "sup" else subscript(tag[2])
+    return subscript(tag[2]) if tag[1].lower() in ("sub", "inf") else superscript(tag[2])

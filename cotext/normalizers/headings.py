@@ -1,40 +1,28 @@
-"""Headings to section tags, by the words in them.
+"""Headings to section tags, by the words in them. docs/headings.md gives the rules."""
 
-A language's table gives `phrases`, `strong` words and `weak` words for each tag, and the `neutral`
-words and `connectives` that may stand beside them. See docs/headings.md.
-"""
-
-import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from types import MappingProxyType
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from cotext.documents import SectionOrigin, SectionTag
 from cotext.errors import CotextError
-from cotext.normalizers.cleaning import clean, folded_words
-from cotext.normalizers.tables import load_table
+from cotext.normalizers.lexicons import MEMO_SIZE, Rank, Words, heading_words, lexicon
+from cotext.normalizers.tables import load_table, table_names
 
-# A compound heading takes the first of its kinds in this order.
+# A heading with strong words of several kinds takes the first of them in this order.
 _KINDS: dict[str, tuple[SectionTag, SectionOrigin]] = {
-    "administrative": ("ABS", "administrative"),
     "CON": ("CON", "heading"),
     "RES": ("RES", "heading"),
     "OBJ": ("OBJ", "heading"),
     "MaM": ("MaM", "heading"),
     "INT": ("INT", "heading"),
+    "administrative": ("ABS", "administrative"),
     "H1": ("H1", "title"),
     "ABS": ("ABS", "none"),
 }
-OVERRIDE_VALUES = ("INT", "OBJ", "MaM", "RES", "CON", "ABS", "administrative")
-_HAN = re.compile("([\u3400-\u9fff])")
-_PLURAL_MARK = re.compile(r"\((?:e?s|n|en|x)\)", re.IGNORECASE)
-_MEMO = 1 << 16
-
-Words = tuple[str, ...]
+IMRAD = ("INT", "OBJ", "MaM", "RES", "CON")
+OVERRIDE_VALUES = (*IMRAD, "ABS", "administrative")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,15 +32,7 @@ class Reading:
     kind: str | None  # a key of the tables, or None if the words do not decide
     complete: bool = False  # every word is one that headings are made of
     strong: bool = False  # a word such as "Methods" decided, not one such as "Patients"
-
-
-@dataclass(frozen=True, slots=True)
-class _Term:
-    kind: str | None
-    rank: int  # of the terms in a heading, only those of the highest rank have a say
-
-
-_CONNECTIVE, _NEUTRAL, _WEAK, _STRONG = range(4)
+    respelt: bool = False
 
 
 class HeadingMapper:
@@ -64,141 +44,101 @@ class HeadingMapper:
             if kind not in OVERRIDE_VALUES:
                 choices = ", ".join(OVERRIDE_VALUES)
                 raise CotextError(f"heading {heading!r}: {kind!r} is not one of {choices}")
-            if self._overrides.setdefault(_words(heading), kind) != kind:
+            if not heading_words(heading):
+                raise CotextError(f"heading {heading!r} has no words")
+            if self._overrides.setdefault(heading_words(heading), kind) != kind:
                 raise CotextError(f"heading {heading!r} is given twice, with different tags")
         self._override_words = {word for words in self._overrides for word in words}
 
     def classify(self, heading: str, lang: str) -> tuple[SectionTag, SectionOrigin]:
         """The section that a heading opens, and how that is known."""
-        kind = self.read(heading, lang).kind
+        words = heading_words(heading)
+        kind = self._overrides.get(words) or _label_kind(words, lang)
         return _KINDS[kind] if kind else ("ABS", "unmapped")
 
-    def read(self, heading: str, lang: str) -> Reading:
-        words = _words(heading)
+    def read(self, text: str, lang: str) -> Reading:
+        """What text that may not be a heading at all would mean as one."""
+        words = heading_words(text)
         if words in self._overrides:
             return Reading(self._overrides[words], complete=True, strong=True)
         return _read(words, lang)
 
     def knows(self, word: str, lang: str) -> bool:
         """Whether a word can be part of a heading: a quick test before `read`."""
-        return _knows(word, lang) or not self._override_words.isdisjoint(_words(word))
+        return _knows(word, lang) or (
+            bool(self._overrides) and self._override_words.issuperset(heading_words(word))
+        )
+
+    def is_summary(self, heading: str, lang: str) -> bool:
+        """Whether a heading names the abstract when it comes first, and else its conclusion."""
+        words = heading_words(heading)
+        return words not in self._overrides and any(
+            table.stems(words) in table.summaries for table in (lexicon(lang), lexicon("en"))
+        )
 
 
-def is_connective(word: str, lang: str) -> bool:
-    return _terms(lang).get(_stems(_words(word), lang)) == _Term(None, _CONNECTIVE)
+def kind_by_rules(heading: str, lang: str) -> str | None:
+    """A heading's kind by one language's table, without the exceptions."""
+    return _apply_rules(heading_words(heading), lang).kind
 
 
-def read_by_rules(heading: str, lang: str) -> Reading:
-    """The reading without overrides or the table of exceptions."""
-    return _apply_rules(_words(heading), lang)
+def suggest_tag(heading: str, lang: str) -> str | None:
+    """The tag that the known words of an unmapped heading point to, for a person to check."""
+    for table in (lexicon(lang), lexicon("en")):
+        stems = table.respelt_stems(heading_words(heading))
+        kinds = [term.kind for term in table.terms(stems) if term and term.kind in OVERRIDE_VALUES]
+        if kinds:
+            return kinds[-1]
+    return None
 
 
-@lru_cache(maxsize=_MEMO)
-def _words(heading: str) -> Words:
-    """Folded words. Each Chinese character counts as one, so that Chinese terms are phrases."""
-    text = _HAN.sub(r" \1 ", _PLURAL_MARK.sub("", clean(heading)))
-    return tuple(folded_words(text))
+@lru_cache(maxsize=MEMO_SIZE)
+def _label_kind(words: Words, lang: str) -> str | None:
+    """Labels are sometimes in a language other than their text's, and not only in English."""
+    if not words:
+        return "ABS"
+    if kind := _read(words, lang).kind:
+        return kind
+    readings = (_apply_rules(words, other) for other in table_names("headings"))
+    return next((r.kind for r in readings if r.complete and r.strong and not r.respelt), None)
 
 
-@lru_cache(maxsize=_MEMO)
+@lru_cache(maxsize=MEMO_SIZE)
 def _read(words: Words, lang: str) -> Reading:
     reading = _apply_rules(words, lang)
-    if lang != "en" and not reading.complete:
-        english = _read(words, "en")
-        if english.complete or not reading.kind:
-            return english
-    if lang == "en" and (kind := _exceptions().get(_stems(words, lang))):
-        return Reading(kind, reading.complete, reading.strong)
-    return reading
-
-
-def _apply_rules(words: Words, lang: str) -> Reading:
-    if not words:
-        return Reading("ABS")
-    terms = list(_find_terms(words, lang))
-    known = [term for term in terms if term]
-    complete = len(known) == len(terms)
-    rank = max((term.rank for term in known), default=_NEUTRAL)
-    kinds = {term.kind for term in known if term.rank == rank}
-    kind = next((kind for kind in _KINDS if kind in kinds), None)
-    if not complete and (rank < _STRONG or kind in ("ABS", "H1")):
-        kind = None
-    return Reading(kind, complete, rank == _STRONG or kind in ("ABS", "H1"))
-
-
-def _find_terms(words: Words, lang: str) -> Iterator[_Term | None]:
-    """The longest terms from left to right, and None for each unknown word."""
-    terms = _terms(lang)
-    stems = tuple(_respell(word, lang) for word in words)
-    start = 0
-    while start < len(stems):
-        ends = range(min(len(stems), start + 8), start, -1)
-        end = next((end for end in ends if stems[start:end] in terms), start + 1)
-        yield _Term(None, _CONNECTIVE) if stems[start].isdigit() else terms.get(stems[start:end])
-        start = end
-
-
-@lru_cache(maxsize=_MEMO)
-def _knows(word: str, lang: str) -> bool:
-    return all(_respell(part, lang) in _vocabulary(lang) for part in _words(word)) or (
-        lang != "en" and _knows(word, "en")
+    if lang == "en":
+        kind = _exceptions().get(lexicon("en").stems(words))
+        return replace(reading, kind=kind, complete=True) if kind else reading
+    if reading.kind and reading.complete and not reading.respelt:
+        return reading
+    return max(
+        (reading, _read(words, "en")), key=lambda r: (bool(r.kind), r.complete, not r.respelt)
     )
 
 
-@lru_cache(maxsize=_MEMO)
-def _respell(word: str, lang: str) -> str:
-    """The word's stem, or that of the long strong word that it misses by one letter."""
-    stem = _stem(word, lang)
-    if len(word) < 7 or stem in _vocabulary(lang):
-        return stem
-    for form in (stem, word):
-        near = process.extractOne(form, _spellings(lang), scorer=OSA.distance, score_cutoff=1)
-        if near and near[0][0] == word[0]:
-            return _stem(near[0], lang)
-    return stem
+def _apply_rules(words: Words, lang: str) -> Reading:
+    table = lexicon(lang)
+    stems = table.respelt_stems(words)
+    terms = list(table.terms(stems))
+    complete = all(terms)
+    strong = {term.kind for term in terms if term and term.rank == Rank.STRONG}
+    weak = [term.kind for term in terms if term and term.rank == Rank.WEAK]
+    kind = next((kind for kind in _KINDS if kind in strong), weak[-1] if weak else None)
+    # Beside an unknown word only the name of a section counts: not "Image registration".
+    if not complete and not (strong and kind in IMRAD):
+        kind = None
+    is_strong = bool(strong) or (kind in ("ABS", "H1") and len(terms) == 1)
+    return Reading(kind, complete, is_strong, respelt=stems != table.stems(words))
 
 
-def _stem(word: str, lang: str) -> str:
-    for ending, replacement in load_table(f"headings/{lang}").get("endings", {}).items():
-        if word.endswith(ending) and len(word) - len(ending) >= 3:
-            return word.removesuffix(ending) + str(replacement)
-    return word
-
-
-def _stems(words: Words, lang: str) -> Words:
-    return tuple(_stem(word, lang) for word in words)
-
-
-def _entries(text: str) -> list[Words]:
-    """A table's entries are separated by white space; the words of a phrase, by underscores."""
-    return [_words(entry) for entry in text.split()]
-
-
-@cache
-def _terms(lang: str) -> dict[Words, _Term]:
-    table = load_table(f"headings/{lang}")
-    groups = [
-        (table.get("connectives", ""), _Term(None, _CONNECTIVE)),
-        (table.get("neutral", ""), _Term(None, _NEUTRAL)),
-        *((text, _Term(kind, _WEAK)) for kind, text in table.get("weak", {}).items()),
-        *((text, _Term(kind, _STRONG)) for kind, text in table.get("strong", {}).items()),
-    ]
-    return {_stems(words, lang): term for text, term in groups for words in _entries(text)}
-
-
-@cache
-def _vocabulary(lang: str) -> frozenset[str]:
-    return frozenset(stem for stems in _terms(lang) for stem in stems)
-
-
-@cache
-def _spellings(lang: str) -> list[str]:
-    strong = load_table(f"headings/{lang}").get("strong", {}).values()
-    words = [entry[0] for text in strong for entry in _entries(text) if len(entry) == 1]
-    return sorted({form for word in words for form in (word, _stem(word, lang)) if len(form) >= 6})
+@lru_cache(maxsize=MEMO_SIZE)
+def _knows(word: str, lang: str) -> bool:
+    table = lexicon(lang)
+    known = all(table.holds(table.respell(part)) for part in heading_words(word))
+    return known or (lang != "en" and _knows(word, "en"))
 
 
 @cache
 def _exceptions() -> dict[Words, str]:
-    table = load_table("headings/exceptions")
-    return {_stems(_words(label), "en"): kind for kind in table for label in table[kind]}
+    table, english = load_table("nlm_exceptions"), lexicon("en")
+    return {english.stems(heading_words(label)): kind for kind in table for label in table[kind]}

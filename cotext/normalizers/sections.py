@@ -29,7 +29,11 @@ def split_sections(passages: Sequence[Passage], lang: str, mapper: HeadingMapper
                 drafts.append((heading, []))
             if text and not is_placeholder(text):
                 drafts[-1][1].append(text)
-    return [_section(heading, texts, lang, mapper) for heading, texts in drafts if texts]
+    sections: list[Section] = []
+    for heading, texts in drafts:
+        if texts:
+            sections.append(_section(heading, texts, sections, lang, mapper))
+    return sections
 
 
 def _clean_passage(passage: Passage) -> Passage:
@@ -57,8 +61,13 @@ def _keeps(first: str | None, second: str, lang: str, mapper: HeadingMapper) -> 
     return mapper.classify(second, lang)[1] == "none"
 
 
-def _section(heading: str | None, texts: list[str], lang: str, mapper: HeadingMapper) -> Section:
+def _section(
+    heading: str | None, texts: list[str], before: list[Section], lang: str, mapper: HeadingMapper
+) -> Section:
     tag, origin = mapper.classify(heading or "", lang)
+    if heading and mapper.is_summary(heading, lang):
+        concludes = any(section.tag != "H1" and section.heading for section in before)
+        tag, origin = ("CON", "heading") if concludes else ("ABS", "none")
     if tag != "H1":
         texts = [sentence for text in texts for sentence in split_sentences(text, lang)]
     return Section(None if origin == "none" else heading, tag, origin, tuple(texts))
