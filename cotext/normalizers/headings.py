@@ -1,7 +1,7 @@
 """Headings to section tags, by the words in them. docs/headings.md gives the rules."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from types import MappingProxyType
 
@@ -97,7 +97,10 @@ def _label_kind(words: Words, lang: str) -> str | None:
     """Labels are sometimes in a language other than their text's, and not only in English."""
     if not words:
         return "ABS"
-    if kind := _read(words, lang).kind:
+    own = _apply_rules(words, lang)
+    if lang != "en" and own.kind and own.complete:
+        return _read(words, lang).kind
+    if kind := _exceptions().get(exception_key(words)) or _read(words, lang).kind:
         return kind
     readings = (_apply_rules(words, other) for other in table_names("headings"))
     return next((r.kind for r in readings if r.complete and r.strong and not r.respelt), None)
@@ -106,10 +109,7 @@ def _label_kind(words: Words, lang: str) -> str | None:
 @lru_cache(maxsize=MEMO_SIZE)
 def _read(words: Words, lang: str) -> Reading:
     reading = _apply_rules(words, lang)
-    if lang == "en":
-        kind = _exceptions().get(lexicon("en").stems(words))
-        return replace(reading, kind=kind, complete=True) if kind else reading
-    if reading.kind and reading.complete and not reading.respelt:
+    if lang == "en" or (reading.kind and reading.complete and not reading.respelt):
         return reading
     return max(
         (reading, _read(words, "en")), key=lambda r: (bool(r.kind), r.complete, not r.respelt)
@@ -140,5 +140,11 @@ def _knows(word: str, lang: str) -> bool:
 
 @cache
 def _exceptions() -> dict[Words, str]:
-    table, english = load_table("nlm_exceptions"), lexicon("en")
-    return {english.stems(heading_words(label)): kind for kind in table for label in table[kind]}
+    table = load_table("nlm_exceptions")
+    return {exception_key(heading_words(label)): kind for kind in table for label in table[kind]}
+
+
+def exception_key(words: Words) -> Words:
+    """What English labels share when they differ only in plurals, order or connectives."""
+    english = lexicon("en")
+    return tuple(sorted(english.stems(tuple(w for w in words if not english.is_connective(w)))))

@@ -79,6 +79,9 @@ class Lexicon:
         joined = self.stems(("".join(words),))  # "R E S U L T S", "Back ground"
         return joined if joined in self._terms else stems
 
+    def is_connective(self, word: str) -> bool:
+        return self._terms.get((self._stem(word),)) == Term(Rank.CONNECTIVE)
+
     def holds(self, stems: Words) -> bool:
         return self._vocabulary.issuperset(stems)
 

@@ -6,14 +6,15 @@ count only where the abstract's other headings are written alike and their order
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import lru_cache
 
 import regex
 
 from cotext.documents import Passage
 from cotext.normalizers.headings import IMRAD, HeadingMapper, Reading
-from cotext.normalizers.lexicons import Rank, Term, heading_words, lexicon
+from cotext.normalizers.lexicons import MEMO_SIZE, heading_words, lexicon
 from cotext.normalizers.sentences import opens_sentence
 
 _SENTENCE_END = re.compile(
@@ -31,10 +32,10 @@ _MARK = re.compile(
 )
 _COLON = re.compile("[:：]")
 _BEFORE_COLON = re.compile(r"[^\W\d_][^:：.!?。;；]{1,70}?(?= ?[:：])")
-_LAST_WORDS = re.compile(r"(?<=[ ,;)])[^\W\d_a-z]")
+_CAPITAL = re.compile(r"(?<=[ ,;)])[^\W\d_a-z]")
 _MARK_CHARACTERS = " :：.。-–—"
 _MOST_WORDS = 12
-_LONGEST_HEADING = 60
+_LONGEST_HEADING = 72
 _CAPITALISED_NOUNS = ("de", "lb")
 
 
@@ -64,13 +65,19 @@ def find_run_in_headings(
     if not any(found):
         return found
     styles = _established_styles([run_in for run_ins in found for run_in in run_ins])
+    if any(mark in ("bare", "emphasis") for mark, _ in styles):
+        found = [list(_Finder(p, lang, mapper, unmarked=True).candidates()) for p in passages]
     accepted: list[list[RunIn]] = []
     current = None
-    for passage, run_ins in zip(passages, found, strict=True):
+    for index, (passage, run_ins) in enumerate(zip(passages, found, strict=True)):
         accepted.append([])
+        is_continued = index + 1 < len(passages) and not passages[index + 1].label
         if passage.label:
             current = mapper.read(passage.label, lang).kind
         for run_in in run_ins:
+            is_last = run_in.end == len(passage.text) and not is_continued
+            if is_last and not (run_in.reading.strong and run_in.style[0] == "colon"):
+                continue  # nothing stands under it
             missed_label = passage.label and run_in.style[0] == "colon" and run_in.reading.strong
             if run_in.belief == _Belief.SURE or (
                 (run_in.style in styles or missed_label) and _may_follow(run_in, current)
@@ -101,11 +108,20 @@ def _may_follow(run_in: RunIn, current: str | None) -> bool:
     return step > 0 or (step == 0 and run_in.belief == _Belief.LIKELY)
 
 
-@dataclass(frozen=True, slots=True)
 class _Finder:
-    passage: Passage
-    lang: str
-    mapper: HeadingMapper
+    """Would-be headings of a paragraph; `unmarked` adds those with no stop before or colon after."""
+
+    def __init__(
+        self, passage: Passage, lang: str, mapper: HeadingMapper, unmarked: bool = False
+    ) -> None:
+        self.passage = passage
+        self.lang = lang
+        self.mapper = mapper
+        self.unmarked = unmarked
+        runs = (
+            run[_after_opening(run, 0) :].rstrip(_MARK_CHARACTERS) for run in passage.emphasised
+        )
+        self.runs = [run for run in runs if run]
 
     def candidates(self) -> Iterator[RunIn]:
         text, label = self.passage.text, self.passage.label
@@ -137,32 +153,49 @@ class _Finder:
     def _starts_within_sentences(self) -> Iterator[int]:
         """Where a heading may start although the stop before it is missing."""
         text = self.passage.text
+        if self.unmarked:
+            yield from (word.start() for word in _CAPITAL.finditer(text))
         for colon in _COLON.finditer(text):
             window = max(0, colon.start() - _LONGEST_HEADING)
-            yield from (word.start() for word in _LAST_WORDS.finditer(text, window, colon.start()))
+            yield from (word.start() for word in _CAPITAL.finditer(text, window, colon.start()))
 
     def _at(self, start: int, opens_sentence: bool) -> RunIn | None:
-        opening = _OPENING.match(self.passage.text, start)
-        first = opening.end() if opening else start
         if not opens_sentence:
             return self._within_sentence(start)
+        first = _after_opening(self.passage.text, start)
+        if start and not self._may_open(first):
+            return None
         known = self._known(start, first)
         if known and known.style != ("bare", True):
             return known
         unknown = self._unknown(start, first)  # "LESSONS GLEANED:" is more than "LESSONS"
         return unknown if unknown and (not known or unknown.style[1]) else known
 
+    def _may_open(self, position: int) -> bool:
+        """A quick test that most sentences fail."""
+        text = self.passage.text
+        if self.runs or _COLON.search(text, position, position + _LONGEST_HEADING):
+            return True
+        word = _WORD.match(text, position)
+        return word is not None and (
+            self.mapper.knows(word[1], self.lang) and not _is_connective(word[1], self.lang)
+        )
+
     def _within_sentence(self, start: int) -> RunIn | None:
         run_in = self._known(start, start)
-        if run_in is None or not _COLON.search(self.passage.text, start, run_in.end):
+        if not (run_in and run_in.reading.strong and run_in.heading[0].isupper()):
             return None
-        if not run_in.reading.strong or run_in.reading.kind not in (*IMRAD, "administrative"):
+        if run_in.reading.kind in ("ABS", "H1"):
             return None
-        if run_in.style[1] or run_in.style[0] == "emphasis":
-            return run_in
-        if self.lang in _CAPITALISED_NOUNS:
+        mark, in_capitals = run_in.style
+        if _COLON.search(self.passage.text, start, run_in.end):
+            if in_capitals or mark == "emphasis":
+                return run_in
+            if self.lang in _CAPITALISED_NOUNS:
+                return None
+        elif not self.unmarked or run_in.belief != _Belief.SURE:
             return None
-        return RunIn(run_in.heading, start, run_in.end, run_in.reading, run_in.style, _Belief.FAINT)
+        return replace(run_in, belief=_Belief.LIKELY if " " in run_in.heading else _Belief.FAINT)
 
     def _known(self, start: int, first: int) -> RunIn | None:
         """The longest run of heading words that is set off from what follows it."""
@@ -177,17 +210,17 @@ class _Finder:
         fitting = self._words_before_prose(words)
         for end in (*reversed(ends[:fitting]), *reversed(ends[fitting:])):
             mark, after = _mark_at(text, end)
-            if mark == "bare" and text[after].islower():
+            if mark == "bare" and (text[after].islower() or text[after] in ",;)/&"):
                 continue
             heading = text[first:end]
             reading = self.mapper.read(heading, self.lang)
-            if not reading.complete or self._is_connective(heading_words(heading)[-1]):
+            if not reading.complete or _is_connective(heading_words(heading)[-1], self.lang):
                 continue
             if reading.kind is None:
-                if _is_caseless(heading):
+                if _is_caseless(heading):  # the table's longest entry says that this is prose
                     return None
                 continue
-            if self._is_emphasised(heading):
+            if heading in self.runs:
                 mark = "emphasis"
             belief = self._belief(heading, reading, mark, start, end, after)
             if belief is not None:
@@ -211,7 +244,7 @@ class _Finder:
                 continue
             if opens_sentence(self.passage.text, word.start(), self.lang) or not (
                 self.lang in _CAPITALISED_NOUNS
-                or any(self._is_connective(near[1]) for near in (before, after))
+                or any(_is_connective(near[1], self.lang) for near in (before, after))
             ):
                 return index
         return len(words)
@@ -230,8 +263,10 @@ class _Finder:
             return self._bare_belief(heading, reading, start, end, after)
         if mark == "emphasis" or self._repeats_label(heading, start):
             return _Belief.SURE
-        plain = not reading.respelt and not self._is_connective(heading_words(heading)[0])
-        if reading.strong and plain:
+        plain = not reading.respelt and not _is_connective(heading_words(heading)[0], self.lang)
+        if mark == "stop" and start > 0 and " " in heading:  # "Case series." may be a sentence
+            return _Belief.LIKELY if plain else None
+        if plain and (reading.strong or self.mapper.is_summary(heading, self.lang)):
             return _Belief.SURE
         if mark == "colon" and (
             (heading.isupper() and len(heading) > 5)
@@ -245,7 +280,7 @@ class _Finder:
     ) -> _Belief | None:
         """Only the capital after it shows a heading: "Findings The mean", not "Results were"."""
         text, words = self.passage.text, heading_words(heading)
-        if reading.respelt or self._is_connective(words[0]):
+        if reading.respelt or _is_connective(words[0], self.lang):
             return None
         if _is_caseless(heading):
             if not reading.strong:
@@ -262,30 +297,30 @@ class _Finder:
         if not reading.strong:
             if heading.isupper() or opens:
                 return _Belief.LIKELY
-            is_word = following[0].istitle() and self.lang not in _CAPITALISED_NOUNS
+            is_word = following[0][1:].islower() and self.lang not in _CAPITALISED_NOUNS
             return _Belief.LIKELY if is_word else None
         if opens or heading.isupper() or end == after or self._repeats_label(heading, start):
             return _Belief.SURE
         if self.lang in _CAPITALISED_NOUNS or words[-1] in lexicon(self.lang).modifiers:
             return _Belief.LIKELY
-        in_prose = following[0].istitle() and len(following) > 1 and following[1].islower()
+        in_prose = following[0][1:].islower() and len(following) > 1 and following[1].islower()
         return _Belief.SURE if in_prose else _Belief.LIKELY
 
     def _unknown(self, start: int, first: int) -> RunIn | None:
         """A heading with words that the tables lack, shown by its form alone."""
         text = self.passage.text
-        runs = (run.rstrip(_MARK_CHARACTERS) for run in self.passage.emphasised)
-        heading = next((run for run in runs if run and text.startswith(run, first)), None)
+        heading = next((run for run in self.runs if text.startswith(run, first)), None)
         emphasised = heading is not None
         if heading is None:
-            if not _COLON.search(text, first, first + 72):
+            if not _COLON.search(text, first, first + _LONGEST_HEADING):
                 return None
             match = _BEFORE_COLON.match(text, first)
             if match is None:
                 return None
             heading = match[0]
         mark, after = _mark_at(text, first + len(heading))
-        if after == len(text) or heading[0].islower() or heading.count(" ") > 7:
+        alone = emphasised and start == 0 and mark in ("end", "colon")  # a line to itself
+        if (after == len(text) and not alone) or heading[0].islower() or heading.count(" ") > 11:
             return None
         reading = self.mapper.read(heading, self.lang)
         style = ("emphasis" if emphasised else mark, heading.isupper())
@@ -294,14 +329,15 @@ class _Finder:
         elif not (_is_wordy(heading) or (reading.complete and reading.strong)):
             return None
         elif emphasised:
-            if mark != "colon" and not (start == 0 and text[after].isupper()):
+            if not (alone or mark == "colon" or (start == 0 and text[after].isupper())):
                 return None
-            belief = _Belief.SURE if reading.kind and mark == "colon" else _Belief.LIKELY
+            is_sure = mark == "end" or first > start or (reading.kind and mark == "colon")
+            belief = _Belief.SURE if is_sure else _Belief.LIKELY
         elif heading.isupper():
             belief = _Belief.SURE if reading.kind and reading.strong else _Belief.LIKELY
         elif (
             text[after].isupper()
-            and not self._is_connective(heading_words(heading)[0])
+            and not _is_connective(heading_words(heading)[0], self.lang)
             and (reading.kind or (start == 0 and heading.count(" ") < 4))
         ):
             belief = _Belief.FAINT
@@ -316,12 +352,16 @@ class _Finder:
         label = self.passage.label
         return start == 0 and label is not None and heading_words(label) == heading_words(heading)
 
-    def _is_emphasised(self, heading: str) -> bool:
-        return any(run.rstrip(_MARK_CHARACTERS) == heading for run in self.passage.emphasised)
 
-    def _is_connective(self, word: str) -> bool:
-        table = lexicon(self.lang)
-        return next(table.terms(table.stems(heading_words(word)))) == Term(Rank.CONNECTIVE)
+@lru_cache(maxsize=MEMO_SIZE)
+def _is_connective(word: str, lang: str) -> bool:
+    return all(map(lexicon(lang).is_connective, heading_words(word)))
+
+
+def _after_opening(text: str, position: int) -> int:
+    """The position after any number, bullet or bracket that comes before a heading."""
+    opening = _OPENING.match(text, position)
+    return opening.end() if opening else position
 
 
 def _mark_at(text: str, position: int) -> tuple[str, int]:

@@ -24,7 +24,10 @@ _ENDING = re.compile(
 _FOLLOWING = re.compile(r"""["'(\[¿¡«»“„‘•\-–— ]{0,4}(?P<word>\w[\w-]{0,40})(?P<next>[ '’,]*.?)""")
 _SYMBOL = re.compile(r"[a-z]{1,4}-?[A-Z]|[a-z]{1,2}\d|[α-ω]\d?-[A-Za-z]")  # mRNA, p53, β-actin
 _LIST_NUMBER = re.compile(r"\(?(?:\d{1,2}|[IVX]{1,4}|[A-Za-z])")
+_ASIDE = re.compile(r"\([^()]{3,120}(?<![.!?])\)\.(?: |$)")  # belongs to the sentence before
 _UNIT = re.compile(r"[°º˚/\d][A-Z]$")
+_METRIC_UNITS = frozenset(("mm", "cm", "km", "mg", "kg", "ml", "ms", "min"))
+_PLAIN_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _ADDRESS = re.compile(r"://|www\.|@")
 _UNSPACED_LANGUAGES = ("zh", "ja")
 _REACH = 60  # how far a rule looks from a stop, which keeps the time linear
@@ -82,10 +85,10 @@ def _ends_sentence(text: str, start: int, ending: re.Match[str], language: _Lang
     word = words[-1].lstrip("([«“\"'")
     if not spaced and not _lacks_space(word, following, language):
         return False
-    if _in_brackets(text, start, end):
+    if _in_brackets(text, start, end) or _ASIDE.match(text, end):
         return False
     if text[stop] != "." or ending.start("space") > stop + 1:
-        return not first.isdigit() or ending[0][0] == "." != ending[0][1]
+        return not (first.isdigit() and ending[0].startswith(("..", "…")))
     return _full_stop_ends(word, words, following, language)
 
 
@@ -107,9 +110,18 @@ def _full_stop_ends(
         return following["next"] != "."
     if lowered == "al" or _is_initial_of_species(word, following):
         return False
-    if _UNIT.search(word) or (len(word) == 1 and before.lower() in language.lettered):
+    if _names_a_thing(word, before, language) and not (numeric and word.islower()):
         return True
     return language.library_splits(f"{word}. {'1' if numeric else 'A'}")
+
+
+def _names_a_thing(word: str, before: str, language: _Language) -> bool:
+    """Whether a word that looks abbreviated is a unit, an acronym, or the D of "vitamin D"."""
+    if len(word) == 1:
+        return before[-1:].isdigit() or before.lower() in language.lettered
+    if word.isupper():
+        return word.isalpha() or _UNIT.search(word) is not None
+    return _UNIT.search(word) is not None or (before[-1:].isdigit() and word in _METRIC_UNITS)
 
 
 def _is_initial_of_species(word: str, following: re.Match[str]) -> bool:
@@ -121,10 +133,16 @@ def _lacks_space(word: str, following: re.Match[str], language: _Language) -> bo
     after = following["word"]
     if after[0] >= "\u3040" and word[-1:] >= "\u3040":
         return True
-    if len(word) < 3 or _ADDRESS.search(word) or following["next"][:1] not in (" ", "'", "’", ","):
+    if _ADDRESS.search(word) or following["next"][:1] not in (" ", "'", "’", ","):
         return False
-    return _is_opener(after, language) or (
-        len(after) > 3 and after.isalpha() and after.istitle() and "." not in word[-3:]
+    if _is_opener(after, language) and len(after) > 1:
+        return len(word) != 1
+    if len(word) < 2 or "." in word[-2:] or not _PLAIN_WORD.fullmatch(after):
+        return False
+    return (
+        after[0].isupper() and after[1:].islower()
+        if len(after) > 3
+        else _is_opener(after, language)
     )
 
 
