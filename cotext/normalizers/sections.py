@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from cotext.documents import Passage, Section, SectionOrigin, SectionTag
 from cotext.normalizers.cleaning import clean, is_placeholder
+from cotext.normalizers.heading_forms import RunIn
 from cotext.normalizers.headings import IMRAD, HeadingMapper
-from cotext.normalizers.run_in import RunIn, find_run_in_headings
+from cotext.normalizers.run_in import find_run_in_headings
 from cotext.normalizers.sentences import split_sentences
 
 _TRUNCATION_NOTE = re.compile(r"\s?\(ABSTRACT TRUNCATED(?: AT \d+ WORDS)?\)\.?", re.IGNORECASE)

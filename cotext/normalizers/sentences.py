@@ -100,7 +100,7 @@ def _full_stop_ends(
     numeric = following["word"][0].isdigit()
     if (not before or before[-1] in ":;") and _LIST_NUMBER.fullmatch(word):
         return False
-    # "5 ms. The", "in CA. The": after a number or in capitals, the same letters are a unit or a name.
+    # "5 ms. The", "in CA. The": after a number or in capitals, these are units or names.
     if lowered in language.abbreviations and not (word.isupper() or before[-1:].isdigit()):
         return False
     if numeric and lowered in language.before_numbers:

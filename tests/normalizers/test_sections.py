@@ -30,7 +30,7 @@ def outline(passages, lang="en", overrides=None):
         ("en", "Aim To see. Results 9 died.", "<OBJ Aim> To see. <RES Results> 9 died."),
         ("en", "(1) Aim: to see; (2) Results: few.", "<OBJ Aim> to see; <RES Results> few."),
         ("en", "Methods A case-control study.", "<MaM Methods> A case-control study."),
-        ("en", "Design: Case report. Setting: Ward.", "<MaM Design> Case report. <MaM Setting> Ward."),
+        ("en", "Design: Case report. Place: Ward.", "<MaM Design> Case report. <MaM Place> Ward."),
         ("en", "Results: Few. Controls: None died.", "<RES Results> Few.|Controls: None died."),
         ("en", "Results: Few. Patients: Two died.", "<RES Results> Few.|Patients: Two died."),
         ("en", "AIM: To see. BEEKEEPING: Fun.", "<OBJ AIM> To see. <ABS BEEKEEPING> Fun."),
