@@ -46,6 +46,7 @@ class _Outline:
         self._lang = lang
         self._mapper = mapper
         self._drafts = [_Draft(None)]
+        self._has_sections = False
         self._labelled = self._drafts[0]  # the section that a label opened, while it lasts
 
     def start_paragraph(self, label: str | None) -> None:
@@ -71,6 +72,7 @@ class _Outline:
         # Under "Setting" or "Intervention", "None." is an answer.
         if text and (last.origin in ("heading", "unmapped") or not is_placeholder(text)):
             last.paragraphs.append(text)
+            self._has_sections |= last.origin == "heading"
 
     def sections(self) -> list[Section]:
         return [self._section(draft) for draft in self._drafts if draft.paragraphs]
@@ -86,8 +88,7 @@ class _Outline:
     def _draft(self, heading: str) -> _Draft:
         tag, origin = self._mapper.classify(heading, self._lang)
         if self._mapper.is_summary(heading, self._lang):
-            concludes = any(d.origin == "heading" and d.paragraphs for d in self._drafts)
-            tag, origin = ("CON", "heading") if concludes else ("ABS", "none")
+            tag, origin = ("CON", "heading") if self._has_sections else ("ABS", "none")
         return _Draft(None if origin == "none" else heading, tag, origin)
 
     def _section(self, draft: _Draft) -> Section:
