@@ -1,0 +1,221 @@
+"""Learns word translations from sentence pairs: IBM model 2, both directions in agreement."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cotext.normalizers.alignment.bitext import KINDS, TOKEN, Bitext
+from cotext.normalizers.alignment.compiled import Floats, Ints, compiled
+from cotext.normalizers.alignment.lexicon import FOLDS, WORD, Dictionary, source_folds
+
+ITERATIONS = 4
+MAX_TOKENS = 120  # a pair costs the product of its sides' tokens
+MAX_PARTNERS = 8
+MIN_COUNT = 0.15
+# Before any pair is seen, by kind of token.
+COGNATE_RATES = np.array([0.8, 0.5, 0.5, 0.3, 0.15, 0.08, 0.02, 0.0])
+COGNATE_PRIOR_TOKENS = 30
+
+
+class _Corpus(NamedTuple):
+    slots: Ints  # [token]
+    cognates: Ints  # [token]
+    spans: Ints  # [pair, side, (first token, end token)]
+    folds: Ints  # [pair]
+
+
+def learn_dictionary(bitexts: Sequence[Bitext], pairs: Sequence[Ints]) -> Dictionary:
+    """`pairs` has, for each bitext, rows of (first source, end source, first target, end target)."""
+    spans, folds, sides = [np.empty((0, 4), np.int64)], [np.empty(0, np.int64)], [np.empty(0, bool)]
+    total = 0
+    for bitext, rows in zip(bitexts, pairs, strict=True):
+        spans.append(total + bitext.first_token[rows + np.array([0, 0, bitext.n, bitext.n])])
+        folds.append(source_folds(bitext)[rows[:, 0]])
+        sides.append(bitext.tokens["sentence"] >= bitext.n)
+        total += len(bitext.tokens)
+    tokens = np.frombuffer(b"".join(bitext.tokens.data for bitext in bitexts), TOKEN)
+    side, span = np.concatenate(sides).astype(np.int64), np.concatenate(spans).reshape(-1, 2, 2)
+    usable = (np.diff(span)[:, :, 0] <= MAX_TOKENS).all(axis=1)
+
+    words, slots = _index_words(tokens["word"].copy(), side)
+    corpus = _Corpus(slots, tokens["cognate"].copy(), span[usable], np.concatenate(folds)[usable])
+    seen = _count_words(corpus, words.shape[1])
+    cells, first_cell, first_pair, partners = _index_cells(corpus, words.shape[1])
+    links, totals, kept = _link(corpus, cells, first_cell, len(partners), seen.sum(axis=2))
+    chosen = _choose_pairs(words, first_pair, totals)
+    counts, pair_counts = _tally(corpus, cells, links, chosen, seen)
+
+    paired = np.flatnonzero(kept >= 0)
+    group = side[paired] * KINDS + tokens["kind"][paired]
+    hits, trials = (np.bincount(group, w, 2 * KINDS).reshape(2, -1) for w in (kept[paired], None))
+    rates = (hits + COGNATE_PRIOR_TOKENS * COGNATE_RATES) / (trials + COGNATE_PRIOR_TOKENS)
+    return Dictionary(
+        words,
+        np.maximum(counts.sum(axis=2, keepdims=True) - counts, 0),
+        partners[chosen >= 0],
+        np.maximum(pair_counts.sum(axis=1, keepdims=True) - pair_counts, 0),
+        rates.astype(np.float32),
+    )
+
+
+@compiled
+def _index_words(keys: Ints, sides: Ints) -> tuple[np.ndarray, Ints]:
+    """Put the words in hash tables that are at most half full, and give each token's slot."""
+    slots = np.empty(len(keys), np.int32)
+    share = 1 / np.array([len(keys) - sides.sum() + 1, sides.sum() + 1])
+    size = 64
+    while True:
+        words, filled = np.zeros((2, size), WORD), np.zeros(2, np.int64)
+        for token in range(len(keys)):
+            side, slot = sides[token], (keys[token] >> 1) & (size - 1)
+            while words[side, slot]["word"] != 0 and words[side, slot]["word"] != keys[token]:
+                slot = (slot + 1) & (size - 1)
+            filled[side] += words[side, slot]["word"] == 0
+            if 2 * filled[side] > size:
+                break
+            words[side, slot]["word"] = keys[token]
+            words[side, slot]["frequency"] += share[side]
+            slots[token] = slot
+        else:
+            return words, slots
+        size *= 2
+
+
+@compiled
+def _count_words(corpus: _Corpus, size: int) -> Floats:
+    seen = np.zeros((2, size, FOLDS), np.float32)
+    for pair in range(len(corpus.spans)):
+        for side in range(2):
+            for token in range(corpus.spans[pair, side, 0], corpus.spans[pair, side, 1]):
+                seen[side, corpus.slots[token], corpus.folds[pair]] += 1
+    return seen
+
+
+@compiled
+def _index_cells(corpus: _Corpus, size: int) -> tuple[Ints, Ints, Ints, Ints]:
+    """Number the word pairs that meet, and give each cell (two tokens of a pair) its number."""
+    slots, spans = corpus.slots, corpus.spans
+    first_cell = np.zeros(len(spans) + 1, np.int64)
+    # Visiting the tokens of one source word together takes the place of a table of pairs.
+    latest, earlier = np.full(size, -1), np.empty((len(slots), 2), np.int64)
+    for pair in range(len(spans)):
+        (first, end), (left, right) = spans[pair]
+        first_cell[pair + 1] = first_cell[pair] + (end - first) * (right - left)
+        for token in range(first, end):
+            earlier[token, 0], earlier[token, 1] = latest[slots[token]], pair
+            latest[slots[token]] = token
+    cells, partners = np.empty(first_cell[-1], np.int32), np.empty(first_cell[-1] + 1, np.int32)
+    first_pair, numbers = np.zeros(size + 1, np.int64), np.full(size, -1, np.int32)
+    count = 0
+    for word in range(size):
+        token, own = latest[word], count
+        while token >= 0:
+            pair = earlier[token, 1]
+            left, right = spans[pair, 1, 0], spans[pair, 1, 1]
+            cell = first_cell[pair] + (token - spans[pair, 0, 0]) * (right - left)
+            for other in range(right - left):
+                partner = slots[left + other]
+                new = numbers[partner] < own
+                numbers[partner] = count if new else numbers[partner]
+                partners[count] = partner
+                count += new
+                cells[cell + other] = numbers[partner]
+            token = earlier[token, 0]
+        first_pair[word + 1] = count
+    return cells, first_cell, first_pair, partners[:count].copy()
+
+
+@compiled
+def _link(
+    corpus: _Corpus, cells: Ints, first_cell: Ints, pairs: int, seen: Floats
+) -> tuple[Floats, Floats, Ints]:
+    """Return each cell's link strength, its sum by word pair, and which tokens have a cognate."""
+    slots, cognates, spans = corpus.slots, corpus.cognates, corpus.spans
+    one = np.float32(1)
+    links, kept = np.empty(len(cells), np.float32), np.full(len(slots), -1, np.int8)
+    totals = np.zeros(pairs, np.float32)
+    columns, rarity = np.empty(MAX_TOKENS, np.float32), np.empty(MAX_TOKENS, np.float32)
+    rows = np.empty(MAX_TOKENS, np.float32)
+    for iteration in range(ITERATIONS + 1):
+        counts, totals = totals, np.zeros(pairs, np.float32)
+        for pair in range(len(spans)):
+            (first, end), (left, right) = spans[pair]
+            height, width = end - first, right - left
+            grid = links[first_cell[pair] : first_cell[pair + 1]]
+            numbers = cells[first_cell[pair] : first_cell[pair + 1]]
+            if iteration == 0:
+                kept[first:end] = kept[left:right] = 0
+            for y in range(width):
+                rarity[y], columns[y] = one / (seen[1, slots[left + y]] + one), UNLINKED
+            for x in range(height):
+                own_rarity = one / (seen[0, slots[first + x]] + one)
+                cognate, row = cognates[first + x], np.float32(UNLINKED)
+                place, step = np.float32((x + 0.5) / height - 0.5 / width), one / np.float32(width)
+                for y in range(width):
+                    cell = np.uint64(x * width + y)
+                    distance = place - np.float32(y) * step
+                    nearness = one / (one + np.float32(DIAGONAL) * distance * distance)
+                    count = counts[np.uint32(numbers[cell])] if iteration else np.float32(0.1)
+                    if cognate == cognates[np.uint64(left + y)] and cognate != 0:
+                        count += one
+                        kept[first + x] = kept[left + y] = 1
+                    grid[cell] = strength = nearness * count
+                    row += strength * rarity[y]
+                    columns[y] += strength * own_rarity
+                rows[x] = own_rarity / row
+            for y in range(width):
+                columns[y] = rarity[y] / columns[y]
+            rows[:height], columns[:width] = np.sqrt(rows[:height]), np.sqrt(columns[:width])
+            for x in range(height):
+                for y in range(width):
+                    cell = np.uint64(x * width + y)
+                    grid[cell] *= rows[x] * columns[y]
+                    totals[np.uint32(numbers[cell])] += grid[cell]
+    return links, totals, kept
+
+
+UNLINKED = 0.02
+DIAGONAL = 30.0
+
+
+@compiled
+def _choose_pairs(words: np.ndarray, first_pair: Ints, totals: Floats) -> Ints:
+    """Number each source word's likeliest partners, and note their range in `words`."""
+    chosen = np.full(len(totals), -1, np.int32)
+    count = 0
+    for slot in range(words.shape[1]):
+        own = totals[first_pair[slot] : first_pair[slot + 1]]
+        words[0, slot]["first_pair"] = count
+        if len(own):
+            least = max(MIN_COUNT, 0.02 * own.sum())
+            likely = own[own >= least]
+            if len(likely) > MAX_PARTNERS:
+                least = np.sort(likely)[-MAX_PARTNERS]
+            for pair in range(len(own)):
+                if own[pair] >= least:
+                    chosen[first_pair[slot] + pair] = count
+                    count += 1
+        words[0, slot]["end_pair"] = count
+    return chosen
+
+
+@compiled
+def _tally(
+    corpus: _Corpus, cells: Ints, links: Floats, chosen: Ints, seen: Floats
+) -> tuple[Floats, Floats]:
+    counts = np.zeros((2, seen.shape[1], FOLDS, 2), np.float32)
+    counts[:, :, :, 0] = seen
+    pair_counts = np.zeros(((chosen >= 0).sum(), FOLDS), np.float32)
+    cell = 0
+    for pair in range(len(corpus.spans)):
+        (first, end), (left, right) = corpus.spans[pair]
+        fold = corpus.folds[pair]
+        for token in range(first, end):
+            for other in range(left, right):
+                if links[cell] > 0.02 and chosen[cells[cell]] >= 0:
+                    pair_counts[chosen[cells[cell]], fold] += links[cell]
+                    counts[0, corpus.slots[token], fold, 1] += links[cell]
+                    counts[1, corpus.slots[other], fold, 1] += links[cell]
+                cell += 1
+    return counts, pair_counts

@@ -1,0 +1,137 @@
+"""How well the words of a bead's two sides account for each other."""
+
+import math
+
+import numpy as np
+
+from cotext.normalizers.alignment.band import Band
+from cotext.normalizers.alignment.bitext import NUMBER, Bitext
+from cotext.normalizers.alignment.compiled import Floats, compiled, inlined
+from cotext.normalizers.alignment.shortlist import Cells
+
+SIDE_COLUMNS = 14
+COLUMNS = 2 * SIDE_COLUMNS + 7
+NEARNESS = 40.0  # how fast a link's worth falls with its distance from the bead's diagonal
+
+
+@inlined
+def _squash(value: float) -> float:
+    """Like a signed square root, but smooth at zero."""
+    return value / math.sqrt(4 + abs(value)) / 2
+
+
+@compiled
+def fill(
+    out: Floats, pairs: np.ndarray, bitext: Bitext, band: Band, cells: Cells, expected: Floats
+) -> None:
+    n, tokens, first_token, offsets = bitext.n, bitext.tokens, bitext.first_token, bitext.offsets
+    links, first_link, gains, origin = cells
+    low, high = band.low, band.high
+    # [token]: the odds of its best link, and of its best link once distance is counted
+    anywhere, nearby = np.zeros(len(tokens), np.float32), np.zeros(len(tokens), np.float32)
+    for row, pair in enumerate(pairs):
+        i, j, a, b = pair["i"], pair["j"], pair["a"], pair["b"]
+        t = n + j
+        src_start, src_length = offsets[i], offsets[i + a] - offsets[i]
+        tgt_start, tgt_length = offsets[t], offsets[t + b] - offsets[t]
+        src_scale, tgt_scale = 1 / src_length, 1 / tgt_length
+        src_size = first_token[i + a] - first_token[i] + 4
+        tgt_size = first_token[t + b] - first_token[t] + 4
+        # Word order says less in short sentences.
+        steepness = NEARNESS * (src_size + tgt_size) / (src_size + tgt_size + 40)
+        mass = drift = spread = early = early_mass = late = late_mass = 0.0
+        for k in range(i, i + a):
+            for index in range(first_link[origin[k] + j], first_link[origin[k] + j + b]):
+                link = links[index]
+                u, v = link["src"], link["tgt"]
+                x = (tokens[u]["offset"] - src_start) * src_scale
+                y = (tokens[v]["offset"] - tgt_start) * tgt_scale
+                nearness = 2.5 / (1 + steepness * (x - y) ** 2)
+                anywhere[u] = max(anywhere[u], link["src_odds"])
+                anywhere[v] = max(anywhere[v], link["tgt_odds"])
+                nearby[u] = max(nearby[u], link["src_odds"] * nearness)
+                nearby[v] = max(nearby[v], link["tgt_odds"] * nearness)
+                weight = min(1.0, (link["src_odds"] + link["tgt_odds"]) / 400)
+                mass += weight
+                drift += weight * (x - y)
+                spread += weight * abs(x - y)
+                lead = max(0.0, 1 - (x + y)) * weight * nearness
+                trail = max(0.0, x + y - 1) * weight * nearness
+                early, early_mass = early + lead * (x - y), early_mass + lead
+                late, late_mass = late + trail * (x - y), late_mass + trail
+
+        for side in range(2):
+            first, end = (t, t + b) if side else (i, i + a)
+            chance = 1 / (src_size if side else tgt_size)
+            edge = max(2, (first_token[end] - first_token[first]) // 4)
+            head_end, tail_start = first_token[first] + edge, first_token[end] - edge
+            loose = head = tail = 1.0
+            total = due = found = numbers_found = numbers_lost = 0.0
+            head_due = tail_due = opening = closing = weakest_due = 0.0
+            weakest = np.inf
+            for sentence in range(first, end):
+                ratio, sentence_due = 1.0, 0.0
+                for token in range(first_token[sentence], first_token[sentence + 1]):
+                    factor = 1.0 + nearby[token] * chance
+                    linked = anywhere[token] > 0
+                    ratio = min(1e100, ratio * factor)
+                    loose = min(1e200, loose * (1.0 + anywhere[token] * chance))
+                    sentence_due += expected[token]
+                    found += expected[token] * linked
+                    if tokens[token]["kind"] == NUMBER:
+                        numbers_found += linked
+                        numbers_lost += not linked
+                    if token < head_end:
+                        head, head_due = min(1e100, head * factor), head_due + expected[token]
+                    if token >= tail_start:
+                        tail, tail_due = min(1e100, tail * factor), tail_due + expected[token]
+                    anywhere[token] = nearby[token] = 0
+                gain = math.log(ratio)
+                total, due, closing = total + gain, due + sentence_due, gain - sentence_due
+                opening = closing if sentence == first else opening
+                if closing < weakest - weakest_due:
+                    weakest, weakest_due = gain, sentence_due
+            values = (
+                _squash(total),
+                _squash(math.log(loose)),
+                _squash(due),
+                _squash(due - found),
+                total / (due + 2) / 2,
+                (found + 0.5) / (due + 1),
+                _squash(numbers_found),
+                _squash(2 * numbers_lost),
+                _squash(math.log(head) - head_due),
+                _squash(math.log(tail) - tail_due),
+                _squash(opening),
+                _squash(closing),
+                _squash(weakest),
+                _squash(weakest_due),
+            )
+            for column in range(SIDE_COLUMNS):
+                out[row, side * SIDE_COLUMNS + column] = values[column]
+
+        # What would be lost by cutting the bead in two, at the place where that is least.
+        crossing = np.inf if min(a, b) > 1 else 0.0
+        for down in range(1, a):
+            for across in range(1, b):
+                cut = 0.0
+                for k in range(a):
+                    for c in range(across if k < down else 0, b if k < down else across):
+                        cut += gains[origin[i + k] + j + c]
+                crossing = min(crossing, cut)
+        # What its first and last sentences share with the other side's neighbours.
+        before = gains[origin[i] + j - 1] if j > low[i] else 0.0
+        before += gains[origin[i - 1] + j] if i > 0 and j < high[i] else 0.0
+        after = gains[origin[i + a - 1] + j + b] if j + b < high[i + a] else 0.0
+        after += gains[origin[i + a] + j + b - 1] if i + a < n and j + b > low[i + a] else 0.0
+        shared = (
+            5 * drift / (mass + 1),
+            5 * spread / (mass + 1),
+            5 * early / (early_mass + 0.5),
+            5 * late / (late_mass + 0.5),
+            _squash(crossing),
+            _squash(before),
+            _squash(after),
+        )
+        for column in range(len(shared)):
+            out[row, 2 * SIDE_COLUMNS + column] = shared[column]

@@ -1,0 +1,97 @@
+"""The dynamic programme: paths through a lattice whose edges are beads."""
+
+import math
+
+import numpy as np
+
+from cotext.normalizers.alignment.compiled import Floats, Ints, compiled, inlined
+
+# A bead joins `a` source sentences from `i` to `b` target sentences from `j`. It leads from node
+# `start` to node `end`. Edges are sorted by `start`.
+EDGE = np.dtype(
+    [("start", "i4"), ("end", "i4"), ("i", "i4"), ("j", "i4"), ("a", "i2"), ("b", "i2")]
+)
+IMPOSSIBLE = -1e30
+# Untranslated sentences come in runs, so one that follows another gets this much more.
+RUN_BONUS = 1.5
+
+
+@inlined
+def _join(x: float, y: float, summed: bool) -> float:
+    gap = abs(x - y)
+    return max(x, y) + math.log1p(math.exp(-gap)) if summed and gap < 16 else max(x, y)
+
+
+@compiled
+def marginals(edges: np.ndarray, scores: Floats, summed: bool) -> tuple[Floats, float]:
+    """The score of the paths through each edge less that of all paths, and the latter.
+
+    Summed over paths, that is the edge's log probability. Otherwise only the best path counts,
+    and it is how far the edge falls short of being on it.
+    """
+    nodes = edges["end"].max() + 1
+    through = np.empty(len(edges))
+    # [node, whether the bead that leads to it is one-sided]
+    forward = np.full((nodes, 2), IMPOSSIBLE)
+    forward[0, 0] = 0.0
+    node, to_pair, to_single = -1, 0.0, 0.0
+    for index in range(len(edges)):
+        edge = edges[index]
+        if edge["start"] != node:
+            node = edge["start"]
+            to_pair = _join(forward[node, 0], forward[node, 1], summed)
+            to_single = _join(forward[node, 0], forward[node, 1] + RUN_BONUS, summed)
+        single = int(edge["a"] * edge["b"] == 0)
+        through[index] = (to_single if single else to_pair) + scores[index]
+        forward[edge["end"], single] = _join(forward[edge["end"], single], through[index], summed)
+    total = _join(forward[-1, 0], forward[-1, 1], summed)
+
+    backward = np.full((nodes, 2), IMPOSSIBLE)
+    backward[-1] = 0.0
+    by_pair = by_single = IMPOSSIBLE
+    for index in range(len(edges) - 1, -1, -1):
+        edge = edges[index]
+        single = int(edge["a"] * edge["b"] == 0)
+        rest = backward[edge["end"], single]
+        through[index] += rest - total
+        if single:
+            by_single = _join(by_single, rest + scores[index], summed)
+        else:
+            by_pair = _join(by_pair, rest + scores[index], summed)
+        if index == 0 or edges[index - 1]["start"] != edge["start"]:
+            backward[edge["start"], 0] = _join(by_pair, by_single, summed)
+            backward[edge["start"], 1] = _join(by_pair, by_single + RUN_BONUS, summed)
+            by_pair = by_single = IMPOSSIBLE
+    return through, total
+
+
+@compiled
+def best_path(edges: np.ndarray, gains: Floats) -> Ints:
+    """The edges of the path with the greatest sum of gains."""
+    node = edges["end"].max()
+    best, arrival = np.full(node + 1, -np.inf), np.zeros(node + 1, np.int64)
+    best[0] = 0.0
+    for index in range(len(edges)):
+        edge = edges[index]
+        if best[edge["start"]] + gains[index] > best[edge["end"]]:
+            best[edge["end"]], arrival[edge["end"]] = best[edge["start"]] + gains[index], index
+    path = np.empty(node, np.int64)
+    first = len(path)
+    while node:
+        first -= 1
+        path[first] = arrival[node]
+        node = edges[arrival[node]]["start"]
+    return path[first:]
+
+
+@compiled
+def bead_probabilities(edges: np.ndarray, log_probabilities: Floats, n: int, m: int) -> Floats:
+    """A sentence that stands alone is one bead, whichever edge passes over it."""
+    probabilities, alone = np.exp(log_probabilities), np.zeros(n + m)
+    for index, edge in enumerate(edges):
+        if edge["a"] * edge["b"] == 0:
+            alone[edge["i"] if edge["a"] else n + edge["j"]] += probabilities[index]
+    for index, edge in enumerate(edges):
+        if edge["a"] * edge["b"] == 0:
+            probabilities[index] = alone[edge["i"] if edge["a"] else n + edge["j"]]
+    return np.minimum(probabilities, 1.0)

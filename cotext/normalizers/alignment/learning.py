@@ -1,0 +1,83 @@
+"""Learns a lexicon from documents that are not aligned yet, by aligning them."""
+
+import math
+from collections.abc import Sequence
+from statistics import median
+
+import numpy as np
+
+from cotext.documents import Side
+from cotext.normalizers.alignment.aligner import choose_beads
+from cotext.normalizers.alignment.candidates import score_quickly
+from cotext.normalizers.alignment.bitext import Bitext, tokenise
+from cotext.normalizers.alignment.compiled import Floats, Ints
+from cotext.normalizers.alignment.dictionary import learn_dictionary
+from cotext.normalizers.alignment.layout import read_layout
+from cotext.normalizers.alignment.lexicon import Habits, Lexicon
+from cotext.normalizers.alignment.model import Model, fitted_model
+
+SURE = 0.5  # beads that words are learnt from
+SETTLED = 0.93  # the mean probability of beads at which another round is not worth its time
+USUAL = Habits(length_ratio=1.0, unaligned=0.04, merged=0.1, pairs=0.0)
+USUAL_BEADS = 30  # the weight of the usual habits against a corpus's own
+
+
+def learn_lexicon(
+    documents: Sequence[tuple[Side, Side]], model: Model | None = None, rounds: int = 3
+) -> Lexicon:
+    model = model or fitted_model()
+    documents = [(src, tgt) for src, tgt in documents if src.sentences and tgt.sentences]
+    bitexts = [tokenise(src, tgt) for src, tgt in documents]
+    layouts = [read_layout(src, tgt) for src, tgt in documents]
+    dictionary = learn_dictionary(bitexts, [np.empty((0, 4), np.int64)] * len(bitexts))
+    lexicon = Lexicon(dictionary, USUAL._replace(length_ratio=_guess_length_ratio(bitexts)))
+    for _ in range(rounds if documents else 0):
+        aligned = [
+            choose_beads(
+                *score_quickly(bitext, layout, lexicon, model.shortlist), bitext.n, bitext.m
+            )
+            for bitext, layout in zip(bitexts, layouts, strict=True)
+        ]
+        pairs = [_sure_pairs(path, probabilities) for path, probabilities in aligned]
+        habits = _habits(bitexts, [path for path, _ in aligned], pairs, lexicon.habits)
+        lexicon = Lexicon(learn_dictionary(bitexts, pairs), habits)
+        if np.concatenate([probabilities for _, probabilities in aligned]).mean() > SETTLED:
+            break
+    return lexicon
+
+
+def _guess_length_ratio(bitexts: Sequence[Bitext]) -> float:
+    """Whole sides mislead where text is missing, and mean sentences where they are cut apart."""
+    guesses = []
+    for bitext in bitexts:
+        n, m, offsets = bitext.n, bitext.m, bitext.offsets
+        whole = float((offsets[-1] - offsets[n]) / offsets[n])
+        guesses.append(math.log(median([1.0, whole, whole * n / m])))
+    sentences = sum(min(bitext.n, bitext.m) for bitext in bitexts)
+    return math.exp(median(guesses) * sentences / (sentences + 5)) if guesses else 1.0
+
+
+def _sure_pairs(path: np.ndarray, probabilities: Floats) -> Ints:
+    i, j, a, b = path["i"], path["j"], path["a"], path["b"]
+    sure: Ints = np.array([i, i + a, j, j + b], np.int64).T[(a * b > 0) & (probabilities > SURE)]
+    return sure
+
+
+def _habits(
+    bitexts: Sequence[Bitext], paths: Sequence[np.ndarray], pairs: Sequence[Ints], before: Habits
+) -> Habits:
+    spans = np.concatenate(
+        [
+            bitext.offsets[rows + np.array([0, 0, bitext.n, bitext.n])]
+            for bitext, rows in zip(bitexts, pairs, strict=True)
+        ]
+    )
+    src, tgt = (spans[:, 1::2] - spans[:, ::2]).sum(axis=0).tolist()
+    sizes = np.concatenate([path["a"] + path["b"] for path in paths])
+    beads = len(sizes) + USUAL_BEADS
+    return Habits(
+        length_ratio=(tgt + 500 * before.length_ratio) / (src + 500),
+        unaligned=(int((sizes == 1).sum()) + USUAL_BEADS * USUAL.unaligned) / beads,
+        merged=(int((sizes > 2).sum()) + USUAL_BEADS * USUAL.merged) / beads,
+        pairs=float(len(spans)),
+    )

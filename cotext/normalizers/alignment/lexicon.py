@@ -1,0 +1,72 @@
+"""What a corpus teaches the aligner: word translations, and the habits of its translators."""
+
+import hashlib
+import io
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from cotext.errors import CotextError
+from cotext.normalizers.alignment.bitext import Bitext
+from cotext.normalizers.alignment.compiled import Floats, Ints
+
+# A stretch of a document must not be judged by what was learnt from it. So each stretch falls in
+# a fold, and every count is kept once for each fold, with that fold left out.
+FOLDS = 16
+STRETCH = 24
+
+WORD = np.dtype(
+    [
+        ("word", "i4"),  # zero in an empty slot
+        ("frequency", "f4"),  # its share of its side's tokens
+        ("first_pair", "i4"),
+        ("end_pair", "i4"),
+    ]
+)
+
+
+class Dictionary(NamedTuple):
+    words: np.ndarray  # [side, slot]: open-addressing hash tables
+    counts: Floats  # [side, slot, fold, (times seen, times translated by a known word)]
+    partners: Ints  # [pair]: the target word's slot; a source word's pairs are consecutive
+    pair_counts: Floats  # [pair, fold]
+    cognate_rates: Floats  # [side, kind of token]: how often a translation keeps the spelling
+
+
+class Habits(NamedTuple):
+    length_ratio: float  # target over source
+    unaligned: float  # the share of beads with one side
+    merged: float  # the share of beads with more than two sentences
+    pairs: float  # how many the dictionary was learnt from
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    dictionary: Dictionary
+    habits: Habits
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.to_bytes()).hexdigest()
+
+    def to_bytes(self) -> bytes:
+        buffer = io.BytesIO()
+        for array in (*self.dictionary, np.array(self.habits)):
+            np.save(buffer, array, allow_pickle=False)
+        return buffer.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Lexicon":
+        buffer = io.BytesIO(data)
+        try:
+            dictionary = Dictionary(*(np.load(buffer) for _ in Dictionary._fields))
+            return cls(dictionary, Habits(*np.load(buffer).tolist()))
+        except (ValueError, EOFError) as error:
+            raise CotextError("the lexicon is damaged, or is not a lexicon") from error
+
+
+def source_folds(bitext: Bitext) -> Ints:
+    """The fold of each source sentence."""
+    return (np.arange(bitext.n) // STRETCH + bitext.checksum) % FOLDS

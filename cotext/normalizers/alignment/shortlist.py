@@ -1,0 +1,183 @@
+"""A quick linear score of every bead in the band, to find the few that are worth a close look."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from cotext.normalizers.alignment.band import Band
+from cotext.normalizers.alignment.bitext import COLON, LOWER_CASE, Bitext
+from cotext.normalizers.alignment.compiled import Flags, Floats, Ints, compiled, inlined
+from cotext.normalizers.alignment.lattice import EDGE
+from cotext.normalizers.alignment.layout import Layout
+from cotext.normalizers.alignment.links import Links
+
+# The weight that stands for each shape, by source and target sentences; -1 where there is none.
+SHAPES = np.array(
+    [
+        [-1, 0, -1, -1, -1, -1],
+        [0, 1, 2, 3, 4, 5],
+        [-1, 2, 6, 7, 8, -1],
+        [-1, 3, 7, 9, -1, -1],
+        [-1, 4, 8, -1, -1, -1],
+        [-1, 5, -1, -1, -1, -1],
+    ]
+)
+LONGEST = len(SHAPES) - 1
+(
+    LENGTH_GAP,
+    SIZE,
+    SHARED,
+    SHARED_IN_BLOCK,
+    EXPECTED,
+    WEAK_BREAKS,
+    TAGS_DIFFER,
+    TIMED,
+    TIME_GAP,
+    SINGLE_LENGTH,
+    WEIGHTS,
+) = range(10, 21)
+MAX_LENGTH_GAP = 4.5  # beyond it, sentences are not merged
+BEAM = 8.0
+
+
+class Cells(NamedTuple):
+    """Links by sentence pair. Sentences i and j are cell origin[i] + j of the band."""
+
+    links: np.ndarray
+    first_link: Ints
+    gains: Floats  # the log likelihood ratio of its links against chance
+    origin: Ints
+
+
+@compiled
+def sort_links(bitext: Bitext, band: Band, found: Links) -> Cells:
+    n, tokens, first_token, links = bitext.n, bitext.tokens, bitext.first_token, found.links
+    origin = np.zeros(n + 1, np.int64)
+    for i in range(n):
+        origin[i + 1] = origin[i] + band.high[i + 1] - band.low[i + 1]
+    size = origin[n] + bitext.m
+    first_link, cells = np.zeros(size + 2, np.int32), np.empty(len(links), np.int32)
+    ratios, last_source = np.ones(size), np.full(size, -1, np.int32)
+    last_row = np.full(len(tokens), -1, np.int32)
+    inverse_sizes = 1 / (first_token[1:] - first_token[:-1] + 4)
+    for index, link in enumerate(links):
+        i, j = tokens[link["src"]]["sentence"], tokens[link["tgt"]]["sentence"]
+        cells[index] = cell = origin[i] + j - n
+        first_link[cell + 2] += 1
+        # A token counts once in a cell, however many links it has there.
+        forward = (last_source[cell] != link["src"]) * link["src_odds"] * inverse_sizes[j]
+        backward = (last_row[link["tgt"]] != i) * link["tgt_odds"] * inverse_sizes[i]
+        ratios[cell] = min(1e200, ratios[cell] * (1 + forward) * (1 + backward))
+        last_source[cell], last_row[link["tgt"]] = link["src"], i
+    for cell in range(size):
+        first_link[cell + 2] += first_link[cell + 1]
+    ordered = np.empty_like(links)
+    for index, cell in enumerate(cells):
+        ordered[first_link[cell + 1]] = links[index]
+        first_link[cell + 1] += 1
+    return Cells(ordered, first_link, np.log(ratios), origin)
+
+
+@inlined
+def _sentence_sums(bitext: Bitext, expected: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Running totals of what a sentence adds to any pair, and of what joining it on adds."""
+    sentences, first_token = bitext.sentences, bitext.first_token
+    own, joins = np.zeros(len(sentences) + 1), np.zeros(len(sentences) + 1)
+    for s in range(len(sentences)):
+        total = 0.0
+        for token in range(first_token[s], first_token[s + 1]):
+            total += expected[token]
+        own[s + 1] = own[s] + weights[EXPECTED] * total
+        weak = sentences[s]["ending"] >= COLON
+        weak |= s + 1 < len(sentences) and sentences[s + 1]["opening"] == LOWER_CASE
+        joins[s + 1] = joins[s] + weights[WEAK_BREAKS] * weak
+    return own, joins
+
+
+@compiled
+def score_band(
+    bitext: Bitext,
+    layout: Layout,
+    band: Band,
+    cells: Cells,
+    expected: Floats,
+    length_ratio: float,
+    weights: Floats,
+) -> tuple[np.ndarray, Floats]:
+    """Return the edges of the band, and their scores."""
+    n, m, offsets = bitext.n, bitext.m, bitext.offsets
+    (low, high, origin), (parts, tags, times) = band, layout
+    gains, cell_origin = cells.gains, cells.origin
+    own, joins = _sentence_sums(bitext, expected, weights)
+    scale = math.sqrt(length_ratio)
+    capacity = (origin[n] + m + 1) * (SHAPES >= 0).sum()
+    edges, scores = np.empty(capacity, EDGE), np.empty(capacity, np.float32)
+    columns = np.empty(LONGEST + 1)
+    count = 0
+    for i in range(n + 1):
+        for j in range(low[i], high[i] + 1):
+            t = n + j
+            for a in range(min(LONGEST, n - i) + 1):
+                if a > 1 and parts[i + a - 1] != parts[i]:
+                    break
+                x = (offsets[i + a] - offsets[i]) * scale
+                shared = 0.0
+                for b in range(int(a != 1), min(LONGEST, high[i + a] - j) + 1):
+                    if SHAPES[a, b] < 0 or (b > 1 and parts[t + b - 1] != parts[t]):
+                        break
+                    y = (offsets[t + b] - offsets[t]) / scale
+                    if a * b == 0:
+                        score = weights[0] + weights[SINGLE_LENGTH] * math.sqrt(x + y)
+                    else:
+                        if low[i + a - 1] > j or high[i + 1] < j + b:
+                            break
+                        shared += gains[cell_origin[i + a - 1] + j + b - 1]
+                        columns[b] = shared if a == 1 else columns[b] + shared
+                        size = math.sqrt(x + y + 10)
+                        gap = abs(x - y) / size
+                        if gap > MAX_LENGTH_GAP and a + b > 2 and not len(times):
+                            continue
+                        score = weights[SHAPES[a, b]] + weights[LENGTH_GAP] * min(gap, 6.0)
+                        score += weights[SIZE] * size + weights[SHARED] * columns[b]
+                        if min(a, b) > 1:
+                            score += weights[SHARED_IN_BLOCK] * columns[b]
+                        score += own[i + a] - own[i] + own[t + b] - own[t]
+                        score += joins[i + a - 1] - joins[i] + joins[t + b - 1] - joins[t]
+                        if tags[i] != tags[t] and tags[i] * tags[t] != 0:
+                            score += weights[TAGS_DIFFER]
+                        if len(times):
+                            early = abs(times[i, 0] - times[t, 0])
+                            late = abs(times[i + a - 1, 1] - times[t + b - 1, 1])
+                            apart = math.log((0.5 + early) * (0.5 + late))
+                            score += weights[TIMED] + weights[TIME_GAP] * apart
+                    if j + b >= low[i + a]:
+                        edge = edges[count]
+                        edge["start"], edge["end"] = origin[i] + j, origin[i + a] + j + b
+                        edge["i"], edge["j"], edge["a"], edge["b"] = i, j, a, b
+                        scores[count] = score
+                        count += 1
+    return edges[:count], scores[:count]
+
+
+@compiled
+def shortlist(edges: np.ndarray, shortfalls: Floats, band: Band) -> Ints:
+    """The edges near the best path, and for each pair a way round it that leaves it unaligned."""
+    low, origin = band.low, band.origin
+    detours: Flags = np.zeros((edges["end"].max() + 1, 2), np.bool_)  # [node, down or across]
+    chosen, count = np.empty(len(edges), np.int64), 0
+    # A pair's detour may start at its own node, where the one-sided edges come before it.
+    for index in range(len(edges)):
+        if shortfalls[index] > -BEAM and edges[index]["a"] * edges[index]["b"]:
+            edge = edges[index]
+            i, j, a, b = edge["i"], edge["j"], edge["a"], edge["b"]
+            if low[i + a] <= j:
+                for step in range(a):
+                    detours[origin[i + step] + j, 0] = True
+                for step in range(b):
+                    detours[origin[i + a] + j + step, 1] = True
+    for index, edge in enumerate(edges):
+        single = edge["a"] * edge["b"] == 0
+        chosen[count] = index
+        count += (shortfalls[index] > -BEAM) | (single & detours[edge["start"], edge["b"] & 1])
+    return chosen[:count]
