@@ -1,9 +1,10 @@
 """The frozen types that flow between folders."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+Langs = tuple[str, str]  # sorted, as in config names
 SectionTag = Literal["H1", "INT", "OBJ", "MaM", "RES", "CON", "ABS", "US"]
 SectionOrigin = Literal[
     "title", "heading", "counterpart", "given", "unmapped", "administrative", "none"
@@ -17,6 +18,61 @@ class Passage:
     text: str
     label: str | None = None  # a heading that the format gives apart from the text
     emphasised: tuple[str, ...] = ()  # the bold or italic runs of `text`, which may be headings
+
+
+@dataclass(frozen=True, slots=True)
+class Division:
+    """Passages that the markup groups. Its own tag or heading outranks the headings inside."""
+
+    passages: Sequence[Passage]
+    heading: str | None = None
+    tag: SectionTag | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    """A title and an abstract in any number of languages, neither split nor aligned."""
+
+    id: str
+    group: str  # the same for an article wherever it is found
+    titles: Mapping[str, str]
+    abstracts: Mapping[str, Sequence[Division]]
+    original: str | None = None
+    license: str | None = None
+    version: int | None = None  # set where later records replace earlier ones
+    asides: int = 0  # key points, lay summaries and the like, which were not read
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A section that came aligned: in each language a heading and lines."""
+
+    lines: tuple[Sequence[str], Sequence[str]]
+    headings: tuple[str, str] | None = None  # None where the corpus has no structure
+    tag: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ParallelDocument:
+    """A document whose lines already translate each other."""
+
+    id: str
+    group: str
+    blocks: Sequence[Block]
+    original: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A record that gives no text, yet may replace or delete an earlier one."""
+
+    id: str
+    reason: str
+    version: int | None = None
+
+
+DELETION = "deletion notice"
+Record = Article | ParallelDocument | Notice
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,3 +102,17 @@ class Bead:
     src: tuple[int, ...]
     tgt: tuple[int, ...]
     score: float  # the probability that the bead is right
+
+    def shifted(self, src: int, tgt: int) -> "Bead":
+        """The same bead after `src` and `tgt` earlier sentences."""
+        return Bead(tuple(n + src for n in self.src), tuple(n + tgt for n in self.tgt), self.score)
+
+
+@dataclass(frozen=True, slots=True)
+class ContrastiveItem:
+    """A window of source sentences, and translations of it of which one fits the context."""
+
+    source: tuple[str, ...]
+    candidates: tuple[tuple[str, ...], ...]
+    correct: int
+    distance: int  # in sentences, back to the one that decides

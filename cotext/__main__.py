@@ -1,0 +1,3 @@
+from cotext.commands.cli import main
+
+main(prog_name="cotext")

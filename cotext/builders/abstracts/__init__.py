@@ -1,0 +1,1 @@
+"""Abstracts, sentence-aligned and tagged by section."""

@@ -1,0 +1,95 @@
+"""The stages of an abstracts build, in order."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import cast
+
+from cotext.builders.abstracts.assemble import judge_rows, write_configs
+from cotext.builders.abstracts.parse import READERS, parse_piece
+from cotext.builders.abstracts.select import select
+from cotext.builders.engine import Engine, start_engine, tallies
+from cotext.builders.job import Job
+from cotext.corpora.pieces import Piece
+from cotext.corpora.recipe import Abstracts, AbstractsSource
+from cotext.errors import CotextError
+from cotext.normalizers.headings import HeadingMapper
+from cotext.release.manifest import Tally
+
+_FATES = {
+    "documents": "FROM documents",
+    "titles and abstracts": """
+        SELECT source, unnest(text_fates) AS dropped FROM documents WHERE dropped IS NULL""",
+    "pairs": "FROM pair_fates",
+    "monolingual sentences": "FROM sentence_fates",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    pieces: list[Piece]
+    excluded_ids: list[str]
+
+
+def plan(job: Job, corpus: Abstracts) -> Plan:
+    HeadingMapper(corpus.headings)  # a bad override fails here, before any work
+    lists = job.inputs.matching(corpus.exclude) if corpus.exclude else []
+    if corpus.exclude and not lists and not all(source.optional for source in corpus.sources):
+        raise CotextError(f"exclude: no file matches {', '.join(corpus.exclude)}")
+    job.inputs.take(lists)
+    excluded = [line.strip() for file in lists for line in file.lines()]
+    return Plan(job.inputs.pieces(corpus.sources, READERS, corpus.pair), excluded)
+
+
+def build(job: Job, corpus: Abstracts, plan: Plan) -> None:
+    tasks = [
+        job.parse_task(piece, parse_piece, corpus.pair, corpus.headings, _is_monolingual(piece))
+        for piece in plan.pieces
+    ]
+    parsed = job.workers.fill("parse", tasks)
+    with start_engine(job.workers.count) as engine:
+        select(engine, plan.pieces, parsed, plan.excluded_ids)
+        judge_rows(engine, parsed + _align(job, corpus, engine, parsed), corpus, job.seed)
+        counts = {unit: tallies(engine, query) for unit, query in _FATES.items()}
+        _refuse_if_empty(job, corpus, engine, counts)
+        write_configs(engine, corpus.pair, job.staging)
+    job.account(plan.pieces, counts)
+
+
+def _is_monolingual(piece: Piece) -> bool:
+    return cast(AbstractsSource, piece.source).monolingual
+
+
+def _align(job: Job, corpus: Abstracts, engine: Engine, parsed: list[Path]) -> list[Path]:
+    files = [file for folder in dict.fromkeys(parsed) if (file := folder / "to_align").exists()]
+    if not files:
+        return []
+    from cotext.builders.abstracts.align import align_tasks, learn  # numba is slow to import
+
+    lexicon = learn(engine, job.seed, corpus.dev + corpus.test)
+    return job.workers.fill("align", align_tasks(files, lexicon, corpus.pair))
+
+
+def _refuse_if_empty(
+    job: Job, corpus: Abstracts, engine: Engine, counts: dict[str, dict[str, Tally]]
+) -> None:
+    kept = {unit: sum(tally.kept for tally in each.values()) for unit, each in counts.items()}
+    found = engine.sql("""
+        SELECT languages FROM documents WHERE languages != ''
+        GROUP BY ALL ORDER BY count(*) DESC, languages""").fetchall()
+    languages = [combination for (combination,) in found]
+    # One side of documents in other languages is a sign of the wrong --langs, not a release.
+    all_monolingual = not any("+" in combination for combination in languages)
+    if kept["pairs"] or (kept["monolingual sentences"] and all_monolingual):
+        return
+    causes = [f"the documents are in {', '.join(languages[:8])}"] * bool(languages)
+    causes += [
+        f"{source}: {count:,} {unit} dropped as {reason}"
+        for unit, each in counts.items()
+        for source, tally in sorted(each.items())
+        for reason, count in tally.dropped.items()
+    ]
+    causes += [f"{name}: {reason}" for name, reason in list(job.skipped_files.items())[:3]]
+    raise CotextError(
+        f"no {'-'.join(corpus.pair)} sentence pairs to release: "
+        + ("; ".join(causes) or "the input holds no documents")
+    )

@@ -1,0 +1,79 @@
+"""Records to clean sections, in each language of the pair."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import cast, get_args
+
+from cotext.documents import (
+    Article,
+    Block,
+    Division,
+    Langs,
+    Section,
+    SectionOrigin,
+    SectionTag,
+)
+from cotext.normalizers.cleaning import clean, is_placeholder
+from cotext.normalizers.headings import HeadingMapper
+from cotext.normalizers.languages import is_wrong_language
+from cotext.normalizers.sections import split_sections
+
+Bitext = tuple[list[Section], list[Section]]
+
+
+def article_texts(
+    article: Article, langs: Langs, mapper: HeadingMapper
+) -> tuple[Bitext, list[str | None]]:
+    """Each language's title and abstract, and for each that was there, why it was dropped."""
+    bitext: Bitext = ([], [])
+    fates: list[str | None] = ["not the abstract"] * article.asides
+    for lang, kept in zip(langs, bitext, strict=True):
+        found = list(_sections(article.abstracts.get(lang, ()), lang, mapper))
+        titles = [section for section in found if section.tag == "H1"]  # some sit in the abstract
+        if title := clean(article.titles.get(lang, "")):
+            titles.insert(0, Section(None, "H1", "title", (title,)))
+        abstract = [section for section in found if section.tag != "H1"]
+        title_sections = [
+            Section(None, "H1", "title", (" ".join(each.sentences),)) for each in titles
+        ]
+        for text in filter(None, [*([each] for each in title_sections), abstract]):
+            is_second_title = bool(kept) and text[0].tag == "H1"
+            fates.append("second title" if is_second_title else _flaw(text, lang))
+            kept += text if fates[-1] is None else []
+    return bitext, fates
+
+
+def block_texts(block: Block, langs: Langs, mapper: HeadingMapper) -> tuple[Section, Section]:
+    """A section that came aligned. Its lines are cleaned, but neither split nor dropped."""
+    sections = []
+    for side, lang in enumerate(langs):
+        heading = clean(block.headings[side]).rstrip(" :") if block.headings else None
+        tag, origin = mapper.classify(heading, lang) if heading else ("US", "none")
+        if origin in ("title", "none"):
+            heading = None
+        given = block.tag in get_args(SectionTag) and block.tag not in ("H1", "ABS", "US")
+        # The given tags have slips, such as conclusions tagged INT, that the heading shows up.
+        if given and (block.tag == tag or origin in ("unmapped", "none")):
+            tag, origin = cast(SectionTag, block.tag), "given"
+        sections.append(Section(heading, tag, origin, tuple(map(clean, block.lines[side]))))
+    return sections[0], sections[1]
+
+
+def _sections(divisions: Sequence[Division], lang: str, mapper: HeadingMapper) -> Iterator[Section]:
+    for division in divisions:
+        outer: tuple[SectionTag, SectionOrigin] | None = None
+        if division.tag:
+            outer = division.tag, "given"
+        elif division.heading:
+            outer = mapper.classify(clean(division.heading), lang)
+        for section in split_sections(division.passages, lang, mapper):
+            if outer and outer[1] in ("given", "heading", "administrative"):
+                section = replace(section, tag=outer[0], origin=outer[1])
+            yield section
+
+
+def _flaw(sections: list[Section], lang: str) -> str | None:
+    text = " ".join(sentence for section in sections for sentence in section.sentences)
+    if is_placeholder(text):
+        return "placeholder"
+    return "wrong language" if is_wrong_language(text, lang) else None

@@ -1,0 +1,109 @@
+"""The out-of-core engine that selects and assembles, and the Parquet tables that feed it."""
+
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self, TypeAlias
+
+import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from cotext.cache import cache_folder
+from cotext.errors import CotextError
+from cotext.release.manifest import Tally
+from cotext.release.shards import ROWS_IN_A_GROUP
+
+Engine: TypeAlias = duckdb.DuckDBPyConnection
+_MEMORY_LIMIT = "1GB"
+_MOST_THREADS = 4  # each needs its share of the memory
+
+
+@contextmanager
+def start_engine(threads: int) -> Iterator[Engine]:
+    """An engine that spills to the cache folder, and never downloads an extension."""
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=cache_folder()) as spill:
+        settings: dict[str, Any] = {
+            "threads": min(threads, _MOST_THREADS),
+            "memory_limit": _MEMORY_LIMIT,
+            "temp_directory": spill,
+            "autoinstall_known_extensions": False,
+            "preserve_insertion_order": False,
+        }
+        try:
+            with duckdb.connect(config=settings) as engine:
+                engine.execute("SET enable_progress_bar = false")
+                yield engine
+        except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+            raise CotextError(f"{cache_folder()}: {str(error).splitlines()[0]}") from None
+
+
+def literal(value: str | None) -> str:
+    """`value` as SQL."""
+    return "NULL" if value is None else "'" + value.replace("'", "''") + "'"
+
+
+def view_files(engine: Engine, name: str, files: Iterable[Path], schema: pa.Schema) -> None:
+    """Makes those of `files` that exist one view, which has `schema` even if none does."""
+    # The engine takes each name for a pattern.
+    patterns = {str(file): None for file in files if file.exists()}
+    escaped = (pattern.translate({ord(c): f"[{c}]" for c in "[*?"}) for pattern in patterns)
+    if patterns:
+        listed = ", ".join(map(literal, escaped))
+        engine.execute(
+            f"CREATE VIEW {name} AS FROM read_parquet([{listed}], hive_partitioning = false)"
+        )
+    else:
+        engine.register(name, pa.Table.from_batches([], schema))
+
+
+def batches(engine: Engine, query: str) -> Iterator[pa.RecordBatch]:
+    yield from engine.sql(query).to_arrow_reader(ROWS_IN_A_GROUP)
+
+
+def tallies(engine: Engine, fates: str) -> dict[str, Tally]:
+    """By source, from a query of `source` and `dropped`, which is the reason or null."""
+    counts: dict[str, dict[str | None, int]] = {}
+    query = f"SELECT source, dropped, count(*) FROM ({fates}) GROUP BY ALL"
+    for source, reason, count in engine.sql(query).fetchall():
+        counts.setdefault(source, {})[reason] = count
+    return {source: Tally.of(fates) for source, fates in counts.items()}
+
+
+def table_of(rows: Sequence[Sequence[Any]], schema: pa.Schema) -> pa.Table:
+    columns = zip(*rows, strict=True) if rows else ([] for _ in schema)
+    arrays = [pa.array(column, field.type) for column, field in zip(columns, schema, strict=True)]
+    return pa.Table.from_arrays(arrays, schema=schema)
+
+
+class TableWriter:
+    """Rows to a Parquet file, a group at a time. Without rows there is no file."""
+
+    def __init__(self, file: Path, schema: pa.Schema, rows_in_a_group: int = 30_000) -> None:
+        self._file, self._schema, self._rows_in_a_group = file, schema, rows_in_a_group
+        self._rows: list[Sequence[Any]] = []
+        self._writer: pq.ParquetWriter | None = None
+
+    def append(self, row: Sequence[Any]) -> None:
+        self._rows.append(row)
+        if len(self._rows) == self._rows_in_a_group:
+            self._flush()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        if self._rows and error is None:
+            self._flush()
+        if self._writer:
+            self._writer.close()
+
+    def _flush(self) -> None:
+        self._writer = self._writer or pq.ParquetWriter(self._file, self._schema, compression="lz4")
+        self._writer.write_table(table_of(self._rows, self._schema))
+        self._rows = []

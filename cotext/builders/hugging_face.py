@@ -1,0 +1,103 @@
+"""`datasets` builders that run the stages of `cotext build`."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import datasets
+import pyarrow as pa
+from datasets.builder import Key
+
+from cotext.builders.executors import start_workers
+from cotext.builders.pipeline import run_recipe
+from cotext.cache import cache_folder, code_version, file_digest, key_of
+from cotext.corpora.files import as_paths
+from cotext.corpora.pieces import Inputs
+from cotext.corpora.recipe import load_recipe, recipe_file
+from cotext.errors import CotextError
+from cotext.release.shards import read_shards
+from cotext.release.writer import Staging
+
+Paths = str | Path | Sequence[str | Path]
+
+
+class RecipeBuilder(datasets.ArrowBasedBuilder):
+    """One config of a recipe, the first unless `config_name` says which.
+
+    The other arguments are those of `cotext.build`, and `cache_dir` that of `datasets`.
+    """
+
+    def __init__(
+        self,
+        recipe: str | Path,
+        paths: Paths = (),
+        *,
+        config_name: str | None = None,
+        langs: str | Sequence[str] | None = None,
+        dev: int | None = None,
+        test: int | None = None,
+        seed: int | None = None,
+        encoding: str | None = None,
+        workers: int | None = None,
+        cache_dir: str | Path | None = None,
+    ) -> None:
+        file = recipe_file(recipe)
+        self._recipe = load_recipe(file, seed, encoding, langs=langs, dev=dev, test=test)
+        self._recipe_folder, self._paths, self._workers = file.parent, as_paths(paths), workers
+        self._staging = Staging(Path())
+        super().__init__(
+            cache_dir=str(cache_dir) if cache_dir else None,
+            dataset_name=f"cotext_{self._recipe.name}",
+            config_name=config_name or "-".join(next(iter(self._recipe.corpora.values())).pair),
+            hash=self._inputs_key(),  # without it, `datasets` answers with the rows of old inputs
+        )
+
+    def download_and_prepare(self, output_dir: str | None = None, **options: Any) -> None:
+        # `datasets` would delete whatever the folder holds.
+        if output_dir and Path(output_dir).exists() and any(Path(output_dir).iterdir()):
+            raise CotextError(f"{output_dir}: is not empty, and would be wiped; give a new folder")
+        self._workers = options.pop("num_proc", None) or self._workers
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".unfinished-", dir=cache_folder()) as folder:
+            self._staging = Staging(Path(folder))
+            super().download_and_prepare(output_dir and os.fspath(output_dir), **options)
+
+    def _inputs_key(self) -> str:
+        inputs = Inputs(self._paths, self._recipe_folder)
+        patterns = [corpus.patterns for corpus in self._recipe.corpora.values()]
+        files = {file for each in patterns for group in each for file in inputs.matching(group)}
+        digests = {path: file_digest(path) for path in {file.path for file in files}}
+        contents = sorted((file.name, digests[file.path]) for file in files)
+        return key_of(self._recipe, contents, code_version())
+
+    def _info(self) -> datasets.DatasetInfo:
+        return datasets.DatasetInfo(description=self._recipe.description)
+
+    def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:
+        with start_workers(self._workers) as workers:
+            run_recipe(self._recipe, self._recipe_folder, self._paths, workers, self._staging)
+        configs = self._staging.configs
+        if self.config.name not in configs:
+            raise CotextError(
+                f"no config {self.config.name!r} was built, only {', '.join(configs)}"
+            )
+        splits = {
+            split: [self._staging.folder / shard.path for shard in shards]
+            for split, shards in configs[self.config.name].splits.items()
+        }
+        schema = next(read_shards(next(iter(splits.values())))).schema
+        self.info.features = datasets.Features.from_arrow_schema(schema)
+        return [datasets.SplitGenerator(split, {"files": files}) for split, files in splits.items()]
+
+    def _generate_tables(self, files: list[Path]) -> Iterator[tuple[Key, pa.Table]]:
+        for number, batch in enumerate(read_shards(files)):
+            yield Key(0, number), pa.table(batch)
+
+
+class AbstractsBuilder(RecipeBuilder):
+    """The `abstracts` recipe: `AbstractsBuilder(paths, langs="en,fr")`."""
+
+    def __init__(self, paths: Paths, **options: Any) -> None:
+        super().__init__("abstracts", paths, **options)

@@ -1,0 +1,53 @@
+"""What the stages of every kind of corpus are given."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from cotext.builders.executors import Task, Workers
+from cotext.cache import cache_entry, code_version, file_digest, key_of
+from cotext.corpora.files import InputFile
+from cotext.corpora.pieces import Inputs, Piece
+from cotext.release.manifest import Input, SourceAccount, Tally
+from cotext.release.writer import Staging
+
+
+@dataclass
+class Job:
+    """One build: where its files come from and its rows go, and the account that it keeps."""
+
+    seed: int
+    inputs: Inputs
+    workers: Workers
+    staging: Staging
+    sources: dict[str, SourceAccount] = field(default_factory=dict)
+    skipped_files: dict[str, str] = field(default_factory=dict)
+    _digests: dict[Path, str] = field(default_factory=dict)
+
+    def digest(self, file: InputFile) -> str:
+        if file.path not in self._digests:
+            self._digests[file.path] = file_digest(file.path)
+        return self._digests[file.path]
+
+    def parse_task(self, piece: Piece, parse: Callable[..., object], *settings: object) -> Task:
+        """`parse(piece, *settings, key, folder)`, cached by all that it is given and by the code."""
+        contents = [(file.name, file.encoding, self.digest(file)) for file in piece.files]
+        key = key_of(piece.format, contents, settings, code_version())
+        size = sum(file.size for file in piece.files)
+        return Task(cache_entry("parsed", key), partial(parse, piece, *settings, key), size)
+
+    def account(self, pieces: Sequence[Piece], counts: dict[str, dict[str, Tally]]) -> None:
+        """Records each source's inputs, and its part of `counts`, by unit and then by source."""
+        files: dict[str, dict[str, InputFile]] = {}
+        for piece in pieces:
+            named = {file.name_on_disk: file for file in piece.files}
+            files.setdefault(piece.source.name, {}).update(named)
+        for source, named in files.items():
+            self.sources[source] = SourceAccount(
+                [
+                    Input(name, file.path.stat().st_size, self.digest(file))
+                    for name, file in sorted(named.items())
+                ],
+                {unit: tallies[source] for unit, tallies in counts.items() if source in tallies},
+            )

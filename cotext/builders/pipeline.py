@@ -1,0 +1,37 @@
+"""A build, from a recipe and its files to shards and their manifest."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+from cotext.builders.executors import Workers
+from cotext.builders.job import Job
+from cotext.corpora.pieces import Inputs
+from cotext.corpora.recipe import Recipe, portable
+from cotext.release.manifest import Manifest
+from cotext.release.writer import Staging
+
+
+def run_recipe(
+    recipe: Recipe, recipe_folder: Path, paths: Sequence[Path], workers: Workers, staging: Staging
+) -> Manifest:
+    job = Job(recipe.seed, Inputs(paths, recipe_folder), workers, staging)
+    # Each table of a recipe has a subpackage of its name, imported only if it is used.
+    kinds = [
+        (import_module(f"cotext.builders.{name}.stages"), corpus)
+        for name, corpus in recipe.corpora.items()
+    ]
+    plans = [stages.plan(job, corpus) for stages, corpus in kinds]
+    job.skipped_files |= job.inputs.leftovers()
+    for (stages, corpus), plan in zip(kinds, plans, strict=True):
+        stages.build(job, corpus, plan)
+    sources = [source for corpus in recipe.corpora.values() for source in corpus.sources]
+    return Manifest(
+        cotext_version=version("cotext"),
+        recipe=portable(recipe),
+        configs=staging.configs,
+        sources=job.sources,
+        absent_sources=[s.name for s in sources if s.paths and s.name not in job.sources],
+        skipped_files=dict(sorted(job.skipped_files.items())),
+    )

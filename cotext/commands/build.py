@@ -1,0 +1,85 @@
+"""`cotext build`: raw files to a release."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+    from concurrent.futures import Executor
+
+    from cotext.release.reader import Release
+
+
+def build(
+    recipe: str | Path,
+    paths: str | Path | Sequence[str | Path] = (),
+    *,
+    output: str | Path,
+    langs: str | Sequence[str] | None = None,
+    dev: int | None = None,
+    test: int | None = None,
+    seed: int | None = None,
+    encoding: str | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+) -> Release:
+    """Builds `recipe`, a built-in name or a TOML file, from `paths` into the folder `output`.
+
+    Settings that are given replace the recipe's. An `executor` runs the parallel stages instead
+    of local processes; its workers must see the same files and the same cache folder.
+    """
+    from cotext.builders.executors import start_workers
+    from cotext.builders.pipeline import run_recipe
+    from cotext.cards.pages import commit_with_pages
+    from cotext.corpora.files import as_paths
+    from cotext.corpora.recipe import load_recipe, recipe_file
+    from cotext.release.writer import writing_release
+
+    file = recipe_file(recipe)
+    loaded = load_recipe(file, seed, encoding, langs=langs, dev=dev, test=test)
+    with writing_release(output) as writer, start_workers(workers, executor) as pool:
+        manifest = run_recipe(loaded, file.parent, as_paths(paths), pool, writer)
+        return commit_with_pages(writer, manifest)
+
+
+@click.command()
+@click.argument("recipe")
+@click.argument("paths", nargs=-1, type=Path)
+@click.option("-o", "--output", required=True, type=Path, help="The release's folder.")
+@click.option("--langs", metavar="en,fr", help="The language pair, in either order.")
+@click.option("--dev", type=int, metavar="N", help="Hold out N documents as `validation`.")
+@click.option("--test", type=int, metavar="N", help="Hold out N documents as `test`.")
+@click.option("--seed", type=int, metavar="N", help="Decides splits and random contexts.")
+@click.option("--encoding", metavar="NAME", help="Of the input text files, if not UTF-8.")
+@click.option("--workers", type=int, metavar="N", help="Local processes.  [default: all cores]")
+def command(**arguments: Any) -> None:
+    """Build a release from raw files.
+
+    RECIPE is a TOML file or a built-in name: abstracts, biomed or sample.
+    PATHS are files, folders and archives.
+    """
+    release = build(**arguments)
+    for line in _account(release):
+        click.echo(line, err=True)
+    for name, config in release.manifest.configs.items():
+        click.echo(f"{name}: " + ", ".join(f"{s} {config.rows(s):,}" for s in config.splits))
+
+
+def _account(release: Release) -> Iterator[str]:
+    manifest = release.manifest
+    skipped = list(manifest.skipped_files.items())
+    yield from (f"skipped {name}: {reason}" for name, reason in skipped[:10])
+    if skipped[10:]:
+        yield f"skipped {len(skipped[10:]):,} more files, which manifest.json lists"
+    if manifest.absent_sources:
+        yield f"absent sources: {', '.join(manifest.absent_sources)}"
+    for source, account in manifest.sources.items():
+        for unit, tally in account.counts.items():
+            reasons = ", ".join(f"{reason} {count:,}" for reason, count in tally.dropped.items())
+            yield f"{source}: kept {tally.kept:,} of {tally.read:,} {unit}" + (
+                f" (dropped: {reasons})" if reasons else ""
+            )

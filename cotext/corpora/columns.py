@@ -1,0 +1,62 @@
+"""Tab-separated files: their rows, and which column holds which language."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from cotext.corpora.files import InputFile
+from cotext.documents import Langs
+from cotext.normalizers.languages import detect_language, language_code, language_name
+
+# Corpora do not quote their fields, and may well open and close a sentence with a quotation
+# mark. A doubled one inside is what gives a spreadsheet's quoting away.
+_SPREADSHEET_QUOTING = re.compile(r'"(?:[^"]*"")+[^"]*"')
+_ROLES = {"source", "target", "src", "tgt", "trg", "translation", "text", "reference"}
+
+
+def rows_of(file: InputFile) -> Iterator[list[str]]:
+    """The fields of each line that is not blank. All lines must have as many as the first."""
+    width = 0
+    for number, line in enumerate(file.lines(), 1):
+        if not line.strip():
+            continue
+        fields = line.split("\t")
+        width = width or len(fields)
+        if len(fields) != width or width == 1:
+            raise file.error(
+                f"line {number} has {len(fields)} tab-separated field(s), "
+                + (f"where the first has {width}" if width > 1 else "and a pair needs two")
+            )
+        yield list(map(_unquoted, fields)) if '""' in line else fields
+
+
+def language_columns(
+    file: InputFile, head: Sequence[list[str]], langs: Langs
+) -> tuple[tuple[int, int], bool]:
+    """The column of each language, and whether the first of the rows in `head` is a header.
+
+    A header decides, then the text itself, then a name such as `corpus.en-fr.tsv`.
+    """
+    labels = [label.strip().strip('"').lower() for label in head[0]]
+    names = {language_name(lang): lang for lang in langs}
+    named = [names.get(label) or language_code(label) for label in labels]
+    if all(lang in named for lang in langs):
+        return (named.index(langs[0]), named.index(langs[1])), True
+    has_header = len(_ROLES.intersection(labels)) >= 2
+    found = [detect_language(" ".join(column)) for column in zip(*head, strict=True)]
+    if len(found) == 2 and None in found:
+        words = map(language_code, re.findall(r"[^\W\d_]+", file.plain_name.stem))
+        in_name: list[str | None] = list(dict.fromkeys(word for word in words if word in langs))
+        if len(known := [lang for lang in found if lang in langs]) == 1:
+            found[found.index(None)] = langs[1 - langs.index(known[0] or "")]
+        elif len(in_name) == 2:
+            found = in_name
+    if all(found.count(lang) == 1 for lang in langs):
+        return (found.index(langs[0]), found.index(langs[1])), has_header
+    raise file.error(
+        f"cannot tell which columns are {langs[0]} and {langs[1]} (they read as "
+        f"{', '.join(lang or 'unknown' for lang in found)}); add a header row of language codes"
+    )
+
+
+def _unquoted(field: str) -> str:
+    return field[1:-1].replace('""', '"') if _SPREADSHEET_QUOTING.fullmatch(field) else field

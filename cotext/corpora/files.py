@@ -1,0 +1,212 @@
+"""Input files: found in folders and archives, and opened whatever their compression."""
+
+import io
+import lzma
+import os
+import shutil
+import tarfile
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from isal import isal_zlib
+from xopen import xopen
+
+from cotext.cache import cached, file_digest
+from cotext.errors import CotextError
+
+MAX_LINE_CHARACTERS = 1_000_000
+_COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
+_READ_ERRORS = (
+    OSError,
+    EOFError,
+    isal_zlib.error,
+    lzma.LZMAError,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class InputFile:
+    """A file on disk, or a member of an archive."""
+
+    name: str  # relative to the path that the user gave, so fit for a manifest
+    path: Path
+    size: int  # as stored
+    member: str | None = None
+    named: bool = False  # the user named this very file, so it must be understood
+    encoding: str = "utf-8-sig"
+
+    def __str__(self) -> str:
+        return f"{self.path}/{self.member}" if self.member else str(self.path)
+
+    @property
+    def plain_name(self) -> PurePosixPath:
+        """The name less its compression suffix."""
+        name = PurePosixPath(self.name)
+        return name.with_suffix("") if name.suffix.lower() in _COMPRESSIONS else name
+
+    @property
+    def name_on_disk(self) -> str:
+        """The name of the file itself, or of the archive that holds it."""
+        return (
+            self.name.removesuffix(f"/{PurePosixPath(self.member)}") if self.member else self.name
+        )
+
+    def error(self, cause: str) -> CotextError:
+        return CotextError(f"{self}: {cause}")
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The decompressed bytes."""
+        with _naming_errors(str(self)), ExitStack() as stack:
+            if self.member is None:
+                raw: IO[bytes] = stack.enter_context(self.path.open("rb"))
+            else:
+                raw = stack.enter_context(_archive(self.path).open(self.member))
+            yield stack.enter_context(xopen(raw, "rb", threads=0))
+
+    def lines(self) -> Iterator[str]:
+        """The lines of a text file, without their ends."""
+        with self.open() as stream:
+            text = io.TextIOWrapper(stream, self.encoding)
+            try:
+                while line := text.readline(MAX_LINE_CHARACTERS + 1):
+                    if len(line) > MAX_LINE_CHARACTERS:
+                        raise self.error(f"has a line of over {MAX_LINE_CHARACTERS:,} characters")
+                    if "\0" in line:
+                        raise UnicodeError
+                    yield line.rstrip("\n")
+            except UnicodeError:
+                raise self.error(
+                    f"is not {self.encoding.removesuffix('-sig').upper()} text; save it as UTF-8, "
+                    "or name its encoding with --encoding or in the recipe"
+                ) from None
+
+
+def as_paths(paths: str | Path | Sequence[str | Path]) -> list[Path]:
+    return [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
+
+
+def find_files(paths: Sequence[Path]) -> list[InputFile]:
+    """Every file in `paths`, looking into folders and archives, in an order that names decide."""
+    on_disk: dict[Path, InputFile] = {}
+    for path in paths:
+        if path.is_dir():
+            prefix = f"{path.resolve().name}/" if len(paths) > 1 else ""
+            for file in _walk(path):
+                name = prefix + file.relative_to(path).as_posix()
+                on_disk.setdefault(file.resolve(), InputFile(name, file, _size(file)))
+        elif path.is_file():
+            on_disk[path.resolve()] = InputFile(path.name, path, _size(path), named=True)
+        else:
+            raise CotextError(f"{path}: no such file or folder")
+    files = [file for outer in _told_apart(list(on_disk.values())) for file in _members(outer)]
+    # By base name first: PubMed's updates follow its baseline whatever folders they are in.
+    return sorted(files, key=lambda file: (file.name.rpartition("/")[2], file.name))
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:
+        raise CotextError(f"{error.filename}: {error.strerror}")
+
+    visited = set()
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        if (real := os.path.realpath(parent)) in visited:
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(name for name in folders if not _is_litter(name))
+        yield from (Path(parent, name) for name in sorted(names) if not _is_litter(name))
+
+
+def _size(path: Path) -> int:
+    with _naming_errors(str(path)):
+        return path.stat().st_size
+
+
+def _is_litter(name: str) -> bool:
+    return any(
+        part == "__MACOSX" or (part.startswith(".") and part != "..")
+        for part in PurePosixPath(name).parts
+    )
+
+
+def _told_apart(files: list[InputFile]) -> list[InputFile]:
+    """Puts the name of a parent folder before names that would otherwise be the same."""
+    while max((counts := Counter(file.name for file in files)).values(), default=0) > 1:
+        files = [
+            replace(file, name="/".join(file.path.absolute().parts[-file.name.count("/") - 2 :]))
+            if counts[file.name] > 1
+            else file
+            for file in files
+        ]
+    return files
+
+
+def _members(file: InputFile) -> list[InputFile]:
+    if not file.plain_name.name.lower().endswith((".zip", ".tar", ".tgz")):
+        return [file]
+    with _naming_errors(str(file)):
+        sizes = _archive(file.path).sizes
+    return [
+        InputFile(f"{file.name}/{PurePosixPath(name)}", file.path, size, name)
+        for name, size in sizes.items()
+        if not _is_litter(name)
+    ]
+
+
+class _Zip:
+    def __init__(self, path: Path) -> None:
+        self._zip = zipfile.ZipFile(path)
+        if any(entry.flag_bits & 1 for entry in self._zip.infolist()):
+            raise CotextError(f"{path}: is encrypted; unpack it first")
+        entries = (entry for entry in self._zip.infolist() if not entry.is_dir())
+        self.sizes = {entry.filename: entry.compress_size for entry in entries}
+
+    def open(self, name: str) -> IO[bytes]:
+        return self._zip.open(name)
+
+
+class _Tar:
+    def __init__(self, path: Path) -> None:
+        def decompress(folder: Path) -> None:
+            with xopen(path, "rb", threads=0) as source, (folder / "tar").open("wb") as target:
+                shutil.copyfileobj(source, target)
+
+        # Going back in a compressed stream means reading it again from its start.
+        if path.suffix.lower() != ".tar":
+            path = cached("tars", file_digest(path), decompress) / "tar"
+        self._tar = tarfile.TarFile(path)
+        self._entries = {entry.name: entry for entry in self._tar if entry.isfile()}
+        self.sizes = {name: entry.size for name, entry in self._entries.items()}
+
+    def open(self, name: str) -> IO[bytes]:
+        return tarfile.ExFileObject(self._tar, self._entries[name])
+
+
+def _archive(path: Path) -> _Zip | _Tar:
+    status = path.stat()
+    return _open_archive(path.absolute(), status.st_size, status.st_mtime_ns)
+
+
+@lru_cache(maxsize=8)
+def _open_archive(path: Path, *_state: int) -> _Zip | _Tar:
+    return _Zip(path) if path.suffix.lower() == ".zip" else _Tar(path)
+
+
+@contextmanager
+def _naming_errors(name: str) -> Iterator[None]:
+    try:
+        yield
+    except _READ_ERRORS as error:
+        cause = getattr(error, "strerror", None) or error
+        raise CotextError(f"{name}: cannot be read: {cause}") from None

@@ -1,0 +1,168 @@
+"""XML, read as a stream and without fetching anything, and its inline markup as plain text."""
+
+import html
+import html.entities
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+from lxml import etree
+
+from cotext.corpora.files import InputFile
+from cotext.documents import Passage
+from cotext.errors import CotextError
+from cotext.normalizers.cleaning import subscript, superscript
+from cotext.normalizers.languages import language_code
+
+Element: TypeAlias = etree._Element
+PARSER_OPTIONS: dict[str, Any] = {
+    "resolve_entities": False,
+    "load_dtd": False,
+    "no_network": True,
+    "remove_comments": True,
+    "remove_pis": True,
+    "collect_ids": False,
+}
+_XML_SUFFIXES = {".xml", ".nxml", ".rm5", ".tmx"}
+_EMPHASIS = {"b", "bold", "strong", "i", "italic", "em", "u", "underline", "sc"}
+_BREAKS = {"br", "break", "p", "li", "list-item", "title", "label", "term", "def", "td", "th"}
+# Notes, second renderings of a formula, and TMX's codes for the original file's formatting.
+_NOT_TEXT = {"fn", "annotation", "annotation-xml", "alt-text", "object-id"}
+_NOT_TEXT |= {"bpt", "ept", "it", "ph", "ut"}
+
+
+class EntityError(Exception):
+    """An entity whose text is not known without fetching something."""
+
+
+@contextmanager
+def naming_xml_errors(file: InputFile) -> Iterator[None]:
+    try:
+        yield
+    except etree.XMLSyntaxError as error:
+        raise file.error(f"ill-formed XML: {' '.join(error.msg.split())}") from None
+    except EntityError as error:
+        raise file.error(str(error)) from None
+
+
+def root_name(file: InputFile) -> str | None:
+    """The name of the root element in lower case, or None for a file that is not XML."""
+    return _root_name(file, file.path.stat().st_mtime_ns)
+
+
+# Every reader asks in turn about the same files.
+@lru_cache(maxsize=1 << 20)
+def _root_name(file: InputFile, _modified: int) -> str | None:
+    parser = etree.XMLPullParser(events=("start",), **PARSER_OPTIONS)
+    try:
+        with naming_xml_errors(file), file.open() as stream:
+            while chunk := stream.read(256):
+                parser.feed(chunk)
+                for _, root in parser.read_events():
+                    return local_name(root)
+            return local_name(parser.close())
+    except CotextError:
+        if file.plain_name.suffix.lower() in _XML_SUFFIXES:
+            raise
+        return None
+
+
+def stream_elements(file: InputFile, tags: Collection[str]) -> Iterator[Element]:
+    """Each element with one of `tags`. It is freed when the next is asked for."""
+    with naming_xml_errors(file), file.open() as stream:
+        for _, element in etree.iterparse(stream, tag=list(tags), **PARSER_OPTIONS):
+            yield element
+            element.clear()
+            while (earlier := element.getprevious()) is not None:
+                element.getparent().remove(earlier)
+
+
+def local_name(element: Element) -> str:
+    return element.tag.rpartition("}")[2].lower() if isinstance(element.tag, str) else ""
+
+
+def declared_language(element: Element) -> str | None:
+    name = element.get("{http://www.w3.org/XML/1998/namespace}lang") or element.get("lang")
+    return language_code(name)
+
+
+def text_of(element: Element | None) -> str:
+    """The text of an element, its superscripts and formulas still readable."""
+    return "" if element is None else _content(element, [])
+
+
+def passage_of(element: Element, label: str | None = None) -> Passage:
+    emphasised: list[str] = []
+    text = _content(element, emphasised)
+    return Passage(text, label if label and label.strip() else None, tuple(emphasised))
+
+
+def _content(element: Element, emphasised: list[str]) -> str:
+    pieces = [element.text or ""]
+    for child in element:
+        pieces += (_render(child, emphasised), child.tail or "")
+    return "".join(pieces)
+
+
+def _render(element: Element, emphasised: list[str]) -> str:
+    if isinstance(element, etree._Entity):
+        return _entity_text(element)
+    name = local_name(element)
+    if name in _NOT_TEXT or _is_note_mark(element, name):
+        return ""
+    if name == "math":
+        return _formula(element)
+    if name == "alternatives" and (formula := element.find("{*}math")) is not None:
+        return _formula(formula)
+    text = _content(element, emphasised)
+    if name in ("sup", "sub") and text.strip():
+        return superscript(text) if name == "sup" else subscript(text)
+    if name in _EMPHASIS and text.strip():
+        emphasised.append(text)
+    return f" {text} " if name in _BREAKS else text
+
+
+def _is_note_mark(element: Element, name: str) -> bool:
+    """A footnote's mark is not part of its sentence; a citation that is written out is."""
+    return name == "xref" and element.get("ref-type") in ("fn", "aff", "author-notes", "corresp")
+
+
+def _formula(element: Element) -> str:
+    """MathML on one line. The white space between its elements means nothing."""
+    if isinstance(element, etree._Entity):
+        return _entity_text(element)
+    name = local_name(element)
+    if name in _NOT_TEXT:
+        return ""
+    parts = [_formula(child) for child in element]
+    match name, parts:
+        case "msup", [base, power]:
+            return base + superscript(power)
+        case "msub", [base, index]:
+            return base + subscript(index)
+        case "msubsup", [base, index, power]:
+            return base + subscript(index) + superscript(power)
+        case "mfrac", [_, _]:
+            return "/".join(part if part.isalnum() else f"({part})" for part in parts)
+        case "msqrt", _:
+            return f"√({''.join(parts)})"
+        case "mfenced", _:
+            return element.get("open", "(") + ",".join(parts) + element.get("close", ")")
+        case "mspace", _:
+            return " "
+    return (element.text or "").strip() + "".join(parts)
+
+
+def _entity_text(entity: Any) -> str:
+    """The entities that the unread DTDs of these formats define are those of HTML."""
+    dtd = entity.getroottree().docinfo.internalDTD
+    for declared in dtd.iterentities() if dtd else ():
+        if declared.name == entity.name and declared.system_url is None:
+            return html.unescape(declared.content)
+    if f"{entity.name};" not in html.entities.html5:
+        raise EntityError(
+            f"line {entity.sourceline}: entity {entity.text} is defined outside the file, "
+            "and nothing outside it is read"
+        )
+    return html.unescape(entity.text)

@@ -1,0 +1,114 @@
+"""PubMed and MEDLINE: baseline and update files, and what E-utilities return."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from cotext.corpora.files import InputFile
+from cotext.corpora.markup import Element, passage_of, root_name, stream_elements, text_of
+from cotext.corpora.pieces import Files
+from cotext.documents import DELETION, Article, Division, Langs, Notice
+from cotext.normalizers.languages import detect_language, language_code
+
+_DELETIONS = ("DeleteCitation", "DeleteDocument")
+_RECORDS_BY_ROOT = {
+    "pubmedarticleset": ("PubmedArticle", "PubmedBookArticle", *_DELETIONS),
+    "pubmedbookarticleset": ("PubmedBookArticle", *_DELETIONS),
+    "medlinecitationset": ("MedlineCitation", *_DELETIONS),
+    "pubmedarticle": ("PubmedArticle",),
+}
+_BRACKETED_TITLE = re.compile(r"\s*\[(.*)\](\W*)", re.DOTALL)
+_TRANSLATOR_NOTE = re.compile(r"\s*\((?:author'?s?'? transl|proceedings)\.?\)", re.IGNORECASE)
+
+
+def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
+    return ((file,) for file in files if root_name(file) in _RECORDS_BY_ROOT)
+
+
+def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Article | Notice]:
+    (file,) = files
+    for record in stream_elements(file, _RECORDS_BY_ROOT[root_name(file) or ""]):
+        if record.tag in _DELETIONS:
+            for pmid in record.iterfind("PMID"):
+                own_id, version = _identity(file, record, pmid)
+                yield Notice(own_id, DELETION, version)
+            continue
+        citation = next(record.iter("MedlineCitation", "BookDocument"), record)
+        own_id, version = _identity(file, record, next(citation.iterchildren("PMID"), None))
+        # Most of PubMed is in English alone, and splitting it would dwarf the rest of a build.
+        if monolingual or _has_other_language(citation, langs):
+            yield _article(citation, own_id, version)
+        else:
+            yield Notice(own_id, "no translation", version)
+
+
+def _identity(file: InputFile, record: Element, pmid: Element | None) -> tuple[str, int]:
+    if pmid is not None:
+        own_id, version = (pmid.text or "").strip(), pmid.get("Version", "1")
+        if own_id and version.isdecimal():
+            return own_id, int(version)
+    raise file.error(f"line {record.sourceline}: a record has no PMID, or a bad PMID version")
+
+
+def _has_other_language(citation: Element, langs: Langs) -> bool:
+    for element in citation.iter("OtherAbstract", "VernacularTitle"):
+        if element.tag == "OtherAbstract":
+            if element.get("Type", "Publisher") == "Publisher":
+                return True
+        elif (written := _written_in(citation) - {"en"}) & set(langs) or not written:
+            return True
+    return False
+
+
+def _written_in(citation: Element) -> set[str]:
+    codes = (language_code(element.text) for element in citation.iter("Language"))
+    return {code for code in codes if code}
+
+
+def _article(citation: Element, own_id: str, version: int) -> Article:
+    article = citation.find("Article")
+    if article is None:  # a book
+        article = citation
+    abstracts, asides = _abstracts(article.find("Abstract"), citation.findall("OtherAbstract"))
+    written = _written_in(article)
+    titles = {"en": _english_title(text_of(article.find("ArticleTitle")))}
+    if vernacular := text_of(article.find("VernacularTitle")):
+        # It has no language of its own, and the article's may be English or unknown.
+        possible = written - {"en"} or set(abstracts) - {"en"}
+        lang = possible.pop() if len(possible) == 1 else detect_language(vernacular)
+        titles.setdefault(lang or "und", vernacular)
+    original = written.pop() if len(written) == 1 else None
+    return Article(own_id, own_id, titles, abstracts, original, version=version, asides=asides)
+
+
+def _abstracts(
+    main: Element | None, others: list[Element]
+) -> tuple[dict[str, list[Division]], int]:
+    """The abstracts by language, and how many others are not translations of them."""
+    abstracts: dict[str, list[Division]] = {}
+    for other in others:
+        if other.get("Type", "Publisher") == "Publisher":
+            lang = language_code(other.get("Language")) or detect_language(text_of(other))
+            abstracts.setdefault(lang or "und", _divisions(other))
+    if main is not None:
+        # Beside an English OtherAbstract, the main one may be the original.
+        lang = detect_language(text_of(main)) if "en" in abstracts else "en"
+        abstracts[lang or "en"] = _divisions(main)
+    return abstracts, len(others) + (main is not None) - len(abstracts)
+
+
+def _divisions(abstract: Element) -> list[Division]:
+    parts = abstract.iterfind("AbstractText")
+    return [Division([passage_of(part, part.get("Label")) for part in parts])]
+
+
+def _english_title(title: str) -> str:
+    """NLM puts a translated title in brackets, with its full stop outside."""
+    title = _TRANSLATOR_NOTE.sub("", title)
+    if (match := _BRACKETED_TITLE.fullmatch(title)) and _is_balanced(inner := match[1].strip()):
+        return inner if inner.endswith((".", "?", "!")) else inner + match[2].strip()
+    return title
+
+
+def _is_balanced(text: str) -> bool:
+    """False for the inside of "[11C]choline and [18F]", whose outer brackets are no pair."""
+    return text.find("[") <= text.find("]") and ("[" in text) == ("]" in text)

@@ -1,0 +1,27 @@
+"""Tab-separated sentence pairs."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from cotext.corpora.columns import language_columns, rows_of
+from cotext.corpora.files import InputFile
+from cotext.corpora.pieces import Files
+from cotext.documents import Block, Langs, ParallelDocument
+
+_ROWS_TO_TELL_COLUMNS = 200
+
+
+def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
+    return ((file,) for file in files if file.plain_name.suffix.lower() in (".tsv", ".tab"))
+
+
+def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[ParallelDocument]:
+    (file,) = files
+    rows = rows_of(file)
+    head = list(islice(rows, _ROWS_TO_TELL_COLUMNS))
+    if not head:
+        return
+    (first, second), has_header = language_columns(file, head, langs)
+    for number, row in enumerate(chain(head[has_header:], rows), 1):
+        own_id = f"{file.plain_name.with_suffix('')}/{number}"
+        yield ParallelDocument(own_id, own_id, [Block(([row[first]], [row[second]]))])

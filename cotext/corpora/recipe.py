@@ -1,0 +1,184 @@
+"""Recipes: which files make a release, and with what settings."""
+
+import codecs
+import re
+import tomllib
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from cotext.documents import Langs
+from cotext.errors import CotextError
+from cotext.normalizers.languages import parse_pair
+
+FORMAT_VERSION = 1
+BUILT_IN = Path(__file__).parent / "recipes"
+
+Name = Annotated[str, Meta(pattern=r"^\w[\w.-]*\Z")]
+Tag = Annotated[str, Meta(pattern=r"^[A-Za-z]\w*\Z")]
+SplitName = Annotated[str, Meta(pattern=r"^(train|(validation|test)(\.[A-Za-z0-9_]+)*)\Z")]
+Count = Annotated[int, Meta(ge=0)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+
+
+class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A table of a recipe. A key that it does not have is an error."""
+
+
+class Source(Settings, frozen=True, kw_only=True):
+    """Files that share a name, terms and a split."""
+
+    name: Name
+    paths: tuple[str, ...] = ()  # glob patterns; none takes every file of the format
+    format: str | None = None
+    encoding: str = "utf-8"
+    split: SplitName = "train"
+    optional: bool = False
+    license: str | None = None
+    terms: str | None = None
+    citation: str | None = None
+    homepage: str | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            codecs.lookup(self.encoding)
+        except LookupError:
+            raise ValueError(f"unknown encoding {self.encoding!r}") from None
+
+
+class AbstractsSource(Source, frozen=True, kw_only=True):
+    domain: Literal["M", "G"] = "M"
+    corpus: Tag | None = None  # the name in upper case unless given
+    monolingual: bool = False  # also take English-only PubMed records and unpaired text files
+
+    @property
+    def corpus_tag(self) -> str:
+        return self.corpus or re.sub(r"\W", "_", self.name.upper())
+
+
+class Corpus(Settings, frozen=True, kw_only=True):
+    """The settings that both kinds of corpus have."""
+
+    langs: tuple[str, ...] = ()
+    dev: Count = 0
+    test: Count = 0
+    min_score: Share = 0.5
+    sources: tuple[Source, ...]
+
+    def __post_init__(self) -> None:
+        if not self.sources:
+            raise ValueError("no sources")
+
+    @property
+    def pair(self) -> Langs:
+        if not self.langs:
+            raise CotextError("the recipe names no languages: give --langs, such as --langs en,fr")
+        first, second = sorted(parse_pair(self.langs))
+        return first, second
+
+    @property
+    def patterns(self) -> list[tuple[str, ...]]:
+        """Each group of patterns by which it names input files."""
+        return [source.paths for source in self.sources]
+
+
+class Abstracts(Corpus, frozen=True, kw_only=True):
+    sources: tuple[AbstractsSource, ...]
+    headings: dict[str, str] = {}
+    exclude: tuple[str, ...] = ()  # patterns of files that list ids to keep out of training
+
+    @property
+    def patterns(self) -> list[tuple[str, ...]]:
+        return super().patterns + [self.exclude] * bool(self.exclude)
+
+
+class Recipe(Settings, frozen=True, kw_only=True):
+    format_version: int = FORMAT_VERSION
+    name: Name
+    description: str = ""
+    seed: int = 0
+    abstracts: Abstracts | None = None
+
+    def __post_init__(self) -> None:
+        if not self.corpora:
+            raise ValueError("needs an [abstracts] or a [subtitles] table")
+        names = [source.name for corpus in self.corpora.values() for source in corpus.sources]
+        if repeated := {name for name in names if names.count(name) > 1}:
+            raise ValueError(f"two sources are named {min(repeated)!r}")
+
+    @property
+    def corpora(self) -> dict[str, Corpus]:
+        """The tables that this recipe has, by name."""
+        tables = {name: getattr(self, name) for name in self.__struct_fields__}
+        return {name: table for name, table in tables.items() if isinstance(table, Corpus)}
+
+
+def recipe_file(recipe: str | Path) -> Path:
+    """The file that a built-in name or a path stands for."""
+    built_in = {file.stem: file for file in sorted(BUILT_IN.glob("*.toml"))}
+    if isinstance(recipe, str) and recipe in built_in:
+        return built_in[recipe]
+    if not Path(recipe).is_file():
+        raise CotextError(f"{recipe}: neither a recipe file nor one of {', '.join(built_in)}")
+    return Path(recipe)
+
+
+def load_recipe(
+    file: Path, seed: int | None = None, encoding: str | None = None, **settings: Any
+) -> Recipe:
+    """The recipe in `file`. Arguments that are not None replace what it says."""
+    try:
+        table = _read_table(file)
+        table.setdefault("name", re.sub(r"\W+", "-", file.stem).strip("-") or "recipe")
+        if seed is not None:
+            table["seed"] = seed
+        for corpus in filter(lambda value: isinstance(value, dict), table.values()):
+            corpus.update({key: value for key, value in settings.items() if value is not None})
+            if "langs" in corpus:
+                corpus["langs"] = sorted(parse_pair(corpus["langs"]))
+            for source in corpus.get("sources", ()) if encoding else ():
+                source["encoding"] = encoding
+        return msgspec.convert(table, Recipe)
+    except (tomllib.TOMLDecodeError, UnicodeError, msgspec.ValidationError) as error:
+        raise CotextError(f"{file}: {error}") from None
+
+
+def _read_table(file: Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
+    table = tomllib.loads(file.read_text("utf-8-sig"))
+    if table.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise CotextError(
+            f"{file}: recipe format {table['format_version']!r} needs a newer version of cotext"
+        )
+    if (name := table.pop("extends", None)) is None:
+        return table
+    base = recipe_file(file.parent / name if str(name).endswith(".toml") else str(name))
+    if base.resolve() in extending:
+        raise CotextError(f"{file}: extends itself")
+    return _merged(_read_table(base, (*extending, base.resolve())), table)
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    return base | {
+        key: _merged(base[key], value)
+        if isinstance(value, dict) and isinstance(base.get(key), dict)
+        else value
+        for key, value in changes.items()
+    }
+
+
+def portable(recipe: Recipe) -> dict[str, Any]:
+    """The recipe as plain data, less the folders that would tell where its inputs were kept."""
+
+    def shorten(pattern: str) -> str:
+        path = PurePosixPath(Path(pattern).as_posix())
+        local = Path(pattern).is_absolute() or ".." in path.parts or pattern.startswith("~")
+        return path.name if local else pattern
+
+    table: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(recipe))
+    for corpus in (table[name] for name in recipe.corpora):
+        for owner, key in [(corpus, "exclude"), *((each, "paths") for each in corpus["sources"])]:
+            if key in owner:
+                owner[key] = [shorten(pattern) for pattern in owner[key]]
+    return table

@@ -1,0 +1,105 @@
+"""Rows to the examples that models see. Export renders their segments as text, training as ids."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Protocol = Literal["sentences", "paper"]
+Row = Mapping[str, Any]
+
+TAG_COLUMNS = ("domain", "corpus", "section")
+_HEADING_COLUMNS = ("doc_id", "part", "heading", "section_origin")
+
+# Where a language lacks a heading, the paper put one in so that the two files stay parallel.
+_STANDARD_HEADINGS = {
+    lang: dict(zip(("INT", "OBJ", "MaM", "RES", "CON"), headings.split(), strict=True))
+    for lang, headings in {
+        "de": "Einleitung Ziel Methoden Ergebnisse Schlussfolgerung",
+        "en": "Introduction Objective Methods Results Conclusion",
+        "es": "Introducción Objetivo Métodos Resultados Conclusión",
+        "fr": "Introduction Objectif Méthodes Résultats Conclusion",
+        "it": "Introduzione Obiettivo Metodi Risultati Conclusioni",
+        "pt": "Introdução Objetivo Métodos Resultados Conclusão",
+        "ru": "Введение Цель Методы Результаты Заключение",
+        "zh": "引言 目的 方法 结果 结论",
+    }.items()
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    """Never text, so that a sentence which spells `<M>` is not taken for one."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return f"<{self.name}>"
+
+
+@dataclass(frozen=True, slots=True)
+class Separator:
+    """Stands between the sentences of a window."""
+
+    def __str__(self) -> str:
+        return "_eos"
+
+
+SEPARATOR = Separator()
+Segment = str | Tag | Separator
+
+
+def window_of(row: Row) -> list[Mapping[str, str]]:
+    """A subtitle row's context, with the row's own pair in its slot."""
+    context, slot = row["context"], row["slot"]
+    return [*context[:slot], row["translation"], *context[slot:]]
+
+
+def separated(sentences: Iterable[str]) -> list[Segment]:
+    return [segment for sentence in sentences for segment in (SEPARATOR, sentence)][1:]
+
+
+def tags_of(row: Row, levels: Sequence[str] = TAG_COLUMNS) -> list[Tag]:
+    return [Tag(row[level]) for level in levels]
+
+
+def render(segments: Iterable[Segment]) -> str:
+    return " ".join(map(str, segments))
+
+
+def protocol_columns(protocol: Protocol) -> tuple[str, ...]:
+    """The columns that `under_protocol` reads."""
+    return ("id", "translation", "section", *_HEADING_COLUMNS) if protocol == "paper" else ()
+
+
+def under_protocol(rows: Iterable[Row], protocol: Protocol, split: str) -> Iterator[Row]:
+    """`sentences` is every row. `paper` adds a row for each heading, and tests on no `ABS` row.
+
+    The row of a heading is that of its first sentence, with another `id` and `translation`.
+    """
+    if protocol == "sentences":
+        yield from rows
+        return
+    current = None
+    for row in rows:
+        if row["section"] == "ABS" and split.startswith("test"):
+            continue
+        if (row["doc_id"], row["part"]) != current and (headings := _headings(row)):
+            yield {**row, "id": f"{row['id']}:heading", "translation": headings}
+        current = row["doc_id"], row["part"]
+        yield row
+
+
+def is_heading(row: Row) -> bool:
+    return bool(row["id"].endswith(":heading"))
+
+
+def _headings(row: Row) -> dict[str, str] | None:
+    if row["section"] == "H1":
+        return dict.fromkeys(row["translation"], "Title")  # in English on both sides, as published
+    if not any(row["heading"].values()) and row["section_origin"] != "given":
+        return None
+    headings = {
+        lang: written or _STANDARD_HEADINGS.get(lang, {}).get(row["section"], "")
+        for lang, written in row["heading"].items()
+    }
+    return headings if all(headings.values()) else None

@@ -1,0 +1,1 @@
+"""A release: its schemas, its manifest, opening one, and its only writer."""

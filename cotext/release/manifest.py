@@ -1,0 +1,102 @@
+"""`manifest.json`: what a release holds, what it was made from, and what was left out."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import msgspec
+from msgspec import Meta, Struct
+
+from cotext.errors import CotextError
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+CARD = "README.md"
+REPORT = "report.html"
+
+# A manifest may come from anyone, and the files that it lists get read, uploaded and deleted.
+FileName = Annotated[str, Meta(pattern=r"^(\w[\w.-]*/)*\w[\w.-]*\Z")]
+
+
+class Shard(Struct, frozen=True):
+    path: FileName
+    rows: int
+    bytes: int
+    sha256: str
+    rows_sha256: str  # of the values alone, so the same whichever library wrote the file
+
+
+class Config(Struct, frozen=True):
+    kind: str  # which columns it has, such as `abstracts` or `abstracts-documents`
+    langs: tuple[str, ...]
+    splits: dict[str, list[Shard]]
+
+    def rows(self, split: str) -> int:
+        return sum(shard.rows for shard in self.splits[split])
+
+
+class Tally(Struct, frozen=True):
+    """`read` is `kept` plus all that was dropped."""
+
+    read: int
+    kept: int
+    dropped: dict[str, int]
+
+    @classmethod
+    def of(cls, fates: Mapping[str | None, int]) -> Self:
+        """From counts by the reason for dropping, which is None for what was kept."""
+        dropped = {reason: count for reason, count in fates.items() if reason is not None}
+        return cls(sum(fates.values()), fates.get(None, 0), dict(sorted(dropped.items())))
+
+
+class Input(Struct, frozen=True):
+    name: str
+    bytes: int
+    sha256: str
+
+
+class SourceAccount(Struct, frozen=True):
+    inputs: list[Input]
+    counts: dict[str, Tally]  # by unit, such as documents or pairs
+    notes: dict[str, int] = {}  # what was counted and kept
+
+
+class Manifest(Struct, frozen=True, kw_only=True):
+    format_version: int = FORMAT_VERSION
+    cotext_version: str
+    recipe: dict[str, Any]
+    configs: dict[str, Config]
+    sources: dict[str, SourceAccount]
+    absent_sources: list[str] = []
+    skipped_files: dict[str, str] = {}  # name: reason
+    derivations: list[dict[str, Any]] = []  # the steps from a parent release to this one
+    pages: dict[FileName, str] = {}  # SHA-256 of the card and the report
+
+    @property
+    def shards(self) -> list[Shard]:
+        splits = (split for config in self.configs.values() for split in config.splits.values())
+        return [shard for split in splits for shard in split]
+
+    @property
+    def recipe_sources(self) -> dict[str, dict[str, Any]]:
+        """Each source's table in the recipe, by name."""
+        corpora = (table for table in self.recipe.values() if isinstance(table, dict))
+        return {source["name"]: source for corpus in corpora for source in corpus["sources"]}
+
+    def to_json(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
+
+
+class _AnyVersion(Struct):
+    format_version: int
+
+
+def read_manifest(file: Path) -> Manifest:
+    data = file.read_bytes().removeprefix(b"\xef\xbb\xbf")
+    try:
+        version = msgspec.json.decode(data, type=_AnyVersion).format_version
+        if version != FORMAT_VERSION:
+            raise CotextError(f"{file}: release format {version} needs a newer version of cotext")
+        return msgspec.json.decode(data, type=Manifest)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise CotextError(f"{file}: not the manifest of a cotext release: {error}") from None

@@ -1,0 +1,66 @@
+"""Opening a release, with nothing but Arrow."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+
+from cotext.errors import CotextError
+from cotext.release.manifest import CARD, MANIFEST, Config, Manifest, read_manifest
+from cotext.release.shards import read_shards
+
+
+@dataclass(frozen=True, slots=True)
+class Release:
+    folder: Path
+    manifest: Manifest
+
+    @property
+    def digest(self) -> str:
+        """Names the rows, whatever library wrote them and whatever the card says."""
+        lines = (
+            f"{name} {split} {shard.rows_sha256}\n"
+            for name, config in self.manifest.configs.items()
+            for split, shards in config.splits.items()
+            for shard in shards
+        )
+        return hashlib.sha256("".join(lines).encode()).hexdigest()
+
+    @property
+    def default_config(self) -> str:
+        return next(iter(self.manifest.configs))
+
+    def config(self, name: str) -> Config:
+        if name not in self.manifest.configs:
+            known = ", ".join(self.manifest.configs)
+            raise CotextError(f"{self.folder}: has no config {name!r}, only {known}")
+        return self.manifest.configs[name]
+
+    def files(self, config: str, split: str | None = None) -> list[Path]:
+        """The shards of a split, or of all splits."""
+        splits = self.config(config).splits
+        if split is not None and split not in splits:
+            known = ", ".join(splits)
+            raise CotextError(f"{self.folder}: {config} has no split {split!r}, only {known}")
+        chosen = [split] if split else splits
+        return [self.folder / shard.path for name in chosen for shard in splits[name]]
+
+    def batches(
+        self, config: str, split: str | None = None, columns: Sequence[str] | None = None
+    ) -> Iterator[pa.RecordBatch]:
+        return read_shards(self.files(config, split), columns)
+
+    def table(
+        self, config: str, split: str | None = None, columns: Sequence[str] | None = None
+    ) -> pa.Table:
+        return pa.Table.from_batches(self.batches(config, split, columns))
+
+
+def open_release(folder: str | Path) -> Release:
+    folder = Path(folder)
+    for name in (MANIFEST, CARD):
+        if not (folder / name).is_file():
+            raise CotextError(f"{folder}: not a cotext release: it has no {name}")
+    return Release(folder, read_manifest(folder / MANIFEST))

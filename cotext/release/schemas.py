@@ -1,0 +1,95 @@
+"""The columns of each kind of config, as Arrow schemas that `datasets` understands."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import pyarrow as pa
+
+_STRING = pa.string()
+_DOCUMENT = {"source": _STRING, "license": _STRING, "group_id": _STRING, "doc_id": _STRING}
+_PROVENANCE = {"original": _STRING, "synthetic": _STRING}
+_CORPUS = {"domain": _STRING, "corpus": _STRING}
+_SECTION = {"section": _STRING, "section_origin": _STRING}
+_TRANSLATION_COLUMNS = {"translation", "context"}
+
+
+def by_language(langs: Sequence[str]) -> pa.DataType:
+    return pa.struct(dict.fromkeys(langs, _STRING))
+
+
+def pair_columns(langs: Sequence[str]) -> dict[str, pa.DataType]:
+    """The columns that every row of sentence pairs has."""
+    return {"id": _STRING, **_DOCUMENT, **_pair(langs), **_PROVENANCE}
+
+
+def abstracts_schema(langs: Sequence[str]) -> pa.Schema:
+    return described(pair_columns(langs) | _CORPUS | _part(by_language(langs)))
+
+
+def documents_schema(langs: Sequence[str]) -> pa.Schema:
+    pairs = pa.list_(pa.struct({"id": _STRING, **_pair(langs)}))
+    sections = pa.list_(pa.struct(_part(by_language(langs)) | {"pairs": pairs}))
+    return described({"id": _STRING, **_DOCUMENT, **_PROVENANCE, **_CORPUS, "sections": sections})
+
+
+def monolingual_abstracts_schema() -> pa.Schema:
+    sentence = {"position": pa.int32(), "text": _STRING}
+    return described(
+        {"id": _STRING, **_DOCUMENT, **sentence, **_PROVENANCE, **_CORPUS, **_part(_STRING)}
+    )
+
+
+def subtitles_schema(langs: Sequence[str]) -> pa.Schema:
+    times = {"start_ms": pa.int64(), "end_ms": pa.int64(), "overlap": pa.float32()}
+    origins = {"context_origin": pa.list_(_STRING), "context_ids": pa.list_(_STRING)}
+    context = {"context": pa.list_(by_language(langs)), **origins, "slot": pa.int32()}
+    return described(pair_columns(langs) | context | times)
+
+
+def monolingual_subtitles_schema() -> pa.Schema:
+    """A window: `text` is its last sentence, and `context` the three before."""
+    window = {"position": pa.int32(), "text": _STRING, "context": pa.list_(_STRING)}
+    return described({"id": _STRING, **_DOCUMENT, **window, **_PROVENANCE})
+
+
+def contrastive_schema(langs: Sequence[str]) -> pa.Schema:
+    """`context` and `translation` are the right answer, and `original` the source language.
+
+    Each of `candidates` is a whole window in the other language.
+    """
+    choice = {"candidates": pa.list_(pa.list_(_STRING)), "correct": pa.int32()}
+    context = {"context": pa.list_(by_language(langs)), "distance": pa.int32()}
+    return described(pair_columns(langs) | context | choice)
+
+
+def described(columns: dict[str, pa.DataType]) -> pa.Schema:
+    """A schema whose metadata tells `datasets` which columns are `Translation`s."""
+    features = {name: _feature(name, kind) for name, kind in columns.items()}
+    return pa.schema(
+        columns, metadata={"huggingface": json.dumps({"info": {"features": features}})}
+    )
+
+
+def _pair(langs: Sequence[str]) -> dict[str, pa.DataType]:
+    return {
+        "position": pa.int32(),
+        "translation": by_language(langs),
+        "bead": _STRING,
+        "score": pa.float32(),
+    }
+
+
+def _part(heading: pa.DataType) -> dict[str, pa.DataType]:
+    return {**_SECTION, "heading": heading, "part": pa.int32()}
+
+
+def _feature(name: str, kind: pa.DataType) -> dict[str, Any]:
+    if pa.types.is_list(kind):
+        return {"feature": _feature(name, kind.value_type), "_type": "List"}
+    if not pa.types.is_struct(kind):
+        dtype = {"float": "float32", "double": "float64"}.get(str(kind), str(kind))
+        return {"dtype": dtype, "_type": "Value"}
+    if name in _TRANSLATION_COLUMNS:
+        return {"languages": [field.name for field in kind], "_type": "Translation"}
+    return {field.name: _feature(field.name, field.type) for field in kind}

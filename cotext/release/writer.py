@@ -1,0 +1,161 @@
+"""The only writer of releases. It replaces one whole, and touches no file but its own."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+import pyarrow as pa
+from filelock import FileLock, Timeout
+
+from cotext.cache import sha256_of
+from cotext.errors import CotextError
+from cotext.release.manifest import (
+    CARD,
+    MANIFEST,
+    REPORT,
+    Config,
+    FileName,
+    Manifest,
+    Shard,
+    read_manifest,
+)
+from cotext.release.reader import Release
+from cotext.release.shards import Batches, read_shards, write_shards
+
+# Hidden, so that `datasets` takes none of them for data.
+_LOCK = ".cotext-lock"
+_STAGING = ".cotext-staging"
+_JOURNAL = ".cotext-journal"
+
+_Owned = dict[FileName, set[str]]  # each file that cotext wrote, with the hashes it may have
+
+
+class Staging:
+    """Shards on their way into a release. Configs keep the order in which they first got rows."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.configs: dict[str, Config] = {}
+
+    def write(
+        self,
+        config: str,
+        split: str,
+        kind: str,
+        langs: Sequence[str],
+        schema: pa.Schema,
+        batches: Batches,
+    ) -> None:
+        shards = write_shards(self.folder, shard_prefix(config, split), schema, batches)
+        self.add(config, split, kind, langs, shards)
+
+    def add(
+        self, config: str, split: str, kind: str, langs: Sequence[str], shards: list[Shard]
+    ) -> None:
+        """Lists shards that are already in the folder. A split without rows would not load."""
+        if shards:
+            self.configs.setdefault(config, Config(kind, tuple(langs), {})).splits[split] = shards
+
+    def batches(self, config: str, split: str) -> Iterator[pa.RecordBatch]:
+        return read_shards(self.folder / shard.path for shard in self.configs[config].splits[split])
+
+
+def shard_prefix(config: str, split: str) -> str:
+    return f"data/{config}/{split}"
+
+
+class ReleaseWriter(Staging):
+    def __init__(self, destination: Path) -> None:
+        super().__init__(destination / _STAGING)
+        self._destination = destination
+        self._owned_files([CARD, MANIFEST, REPORT])  # refuse now, not after hours of work
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.folder.mkdir()
+
+    def commit(self, manifest: Manifest, pages: Mapping[str, str]) -> Release:
+        """Moves the shards in, then the manifest and last the card, and removes the old ones."""
+        contents = {name: text.encode() for name, text in pages.items()}
+        manifest = msgspec.structs.replace(manifest, pages=_hashes(contents))
+        contents[MANIFEST] = manifest.to_json()
+        for name, content in contents.items():
+            (self.folder / name).write_bytes(content)
+        new = {shard.path: shard.sha256 for shard in manifest.shards} | _hashes(contents)
+
+        # Whoever finishes an interrupted commit must know both the old files and the new.
+        owned = self._owned_files(list(new))
+        for name, sha256 in new.items():
+            owned.setdefault(name, set()).add(sha256)
+        (self.folder / _JOURNAL).write_bytes(msgspec.json.encode(owned))
+        moves = [_JOURNAL, *sorted(new, key=lambda name: (name == CARD, name == MANIFEST))]
+        for name in moves:
+            _flush(self.folder / name)
+        for name in moves:
+            (self._destination / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).replace(self._destination / name)
+
+        for name in owned.keys() - new.keys():
+            (self._destination / name).unlink(missing_ok=True)
+            with suppress(OSError):  # only empty folders go
+                os.removedirs((self._destination / name).parent)
+        (self._destination / _JOURNAL).unlink()
+        return Release(self._destination, manifest)
+
+    def _owned_files(self, to_write: Sequence[str]) -> _Owned:
+        """What cotext wrote here. Refuses if anything else stands where it is about to write."""
+        owned = _listed_files(self._destination)
+        for name in to_write:
+            file = self._destination / name
+            if file.exists() and name not in owned:
+                raise CotextError(
+                    f"{file}: cotext did not write this file, and will not replace it"
+                )
+            if file.exists() and name in (CARD, REPORT) and sha256_of(file) not in owned[name]:
+                raise CotextError(f"{file}: was edited; move it away to have it written anew")
+        return owned
+
+
+@contextmanager
+def writing_release(destination: str | Path) -> Iterator[ReleaseWriter]:
+    """Until `commit` is called on the writer, what `destination` held stays as it is."""
+    destination = Path(destination)
+    if destination.exists() and not destination.is_dir():
+        raise CotextError(f"{destination}: is a file, and a release is a folder")
+    is_new = not destination.exists()
+    destination.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(destination / _LOCK, timeout=0):
+            try:
+                yield ReleaseWriter(destination)
+            finally:
+                shutil.rmtree(destination / _STAGING, ignore_errors=True)
+                with suppress(OSError):
+                    (destination / _LOCK).unlink()
+    except Timeout:
+        raise CotextError(f"{destination}: another cotext is writing to this folder") from None
+    finally:
+        if is_new:
+            with suppress(OSError):  # it is not empty if all went well
+                destination.rmdir()
+
+
+def _listed_files(folder: Path) -> _Owned:
+    if (folder / _JOURNAL).exists():
+        return msgspec.json.decode((folder / _JOURNAL).read_bytes(), type=_Owned)
+    if not (folder / MANIFEST).exists():
+        return {}
+    manifest = read_manifest(folder / MANIFEST)
+    hashes = {shard.path: shard.sha256 for shard in manifest.shards} | manifest.pages
+    return {name: {sha256} for name, sha256 in hashes.items()} | {MANIFEST: set()}
+
+
+def _hashes(contents: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
+
+
+def _flush(file: Path) -> None:
+    with file.open("rb+") as stream:
+        os.fsync(stream.fileno())
