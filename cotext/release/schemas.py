@@ -1,10 +1,12 @@
 """The columns of each kind of config, as Arrow schemas that `datasets` understands."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyarrow as pa
+
+from cotext.errors import CotextError
 
 _STRING = pa.string()
 _DOCUMENT = {"source": _STRING, "license": _STRING, "group_id": _STRING, "doc_id": _STRING}
@@ -61,6 +63,21 @@ def contrastive_schema(langs: Sequence[str]) -> pa.Schema:
     choice = {"candidates": pa.list_(pa.list_(_STRING)), "correct": pa.int32()}
     context = {"context": pa.list_(by_language(langs)), "distance": pa.int32()}
     return described(pair_columns(langs) | context | choice)
+
+
+def schema_of(kind: str, langs: Sequence[str]) -> pa.Schema:
+    """The schema of a config, from the kind and languages that the manifest gives it."""
+    schemas: dict[str, Callable[[Sequence[str]], pa.Schema]] = {
+        "abstracts": abstracts_schema,
+        "abstracts-documents": documents_schema,
+        "abstracts-monolingual": lambda _: monolingual_abstracts_schema(),
+        "subtitles": subtitles_schema,
+        "subtitles-monolingual": lambda _: monolingual_subtitles_schema(),
+        "contrastive": contrastive_schema,
+    }
+    if kind not in schemas:
+        raise CotextError(f"a config of kind {kind!r} needs a newer version of cotext")
+    return schemas[kind](langs)
 
 
 def described(columns: dict[str, pa.DataType]) -> pa.Schema:

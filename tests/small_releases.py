@@ -1,0 +1,75 @@
+"""Releases written row by row, for tests that must know exactly what one holds."""
+
+import msgspec
+import pyarrow as pa
+
+from cotext.cards.pages import commit_with_pages
+from cotext.release.accounts import kept_in_rows
+from cotext.release.manifest import Manifest, SourceAccount, Tally
+from cotext.release.reader import Release
+from cotext.release.schemas import schema_of
+from cotext.release.writer import writing_release
+
+KINDS = {
+    "en-fr": ("abstracts", ("en", "fr")),
+    "en-monolingual": ("abstracts-monolingual", ("en",)),
+    "ru-monolingual": ("subtitles-monolingual", ("ru",)),
+    "en-ru-contrastive": ("contrastive", ("en", "ru")),
+}
+SUBTITLES = ("subtitles", ("en", "ru"))
+
+
+def row(document, position, license="cc0-1.0", **columns):
+    return {
+        "id": f"{document}:{position}",
+        "source": "made-up",
+        "license": license,
+        "group_id": document,
+        "doc_id": document,
+        "position": position,
+        **columns,
+    }
+
+
+def pair(document, position, en=None, fr=None, **columns):
+    translation = {
+        "en": en or f"Sentence {position} of {document}.",
+        "fr": fr or f"Phrase {position} de {document}.",
+    }
+    labels = {"bead": "1-1", "section": "RES", "section_origin": "heading", "part": 0}
+    return row(document, position, translation=translation, **labels | columns)
+
+
+def line(film, position, en=None, ru=None, context=(), origin="real", **columns):
+    """A row of subtitles, whose `context` is given as other such rows."""
+    translation = {"en": en or f"Line {position} of {film}.", "ru": ru or f"{film}, {position}."}
+    labels = {
+        "bead": "1-1",
+        "context": [each["translation"] for each in context],
+        "context_ids": [each["id"] for each in context],
+        "context_origin": [origin] * len(context),
+        "slot": len(context),
+    }
+    return row(film, position, translation=translation, **labels | columns)
+
+
+def write_release(folder, configs, description="", source=(), **changes):
+    """`configs` holds rows by config and split; `changes` go in the manifest as they are."""
+    with writing_release(folder) as writer:
+        for name, splits in configs.items():
+            kind, langs = KINDS.get(name, SUBTITLES)
+            schema = schema_of(kind, langs)
+            for split, rows in splits.items():
+                writer.write(name, split, kind, langs, schema, [pa.Table.from_pylist(rows, schema)])
+        corpus = {"sources": [{"name": "made-up", **dict(source)}]}
+        recipe = {"name": "small", "description": description, "abstracts": corpus}
+        manifest = Manifest(cotext_version="0", recipe=recipe, configs=writer.configs, sources={})
+        kept = kept_in_rows(Release(writer.folder, manifest))
+        counts = {unit: Tally(count, count, {}) for (_, unit), count in kept.items()}
+        changes.setdefault("sources", {"made-up": SourceAccount([], counts)})
+        return commit_with_pages(writer, msgspec.structs.replace(manifest, **changes))
+
+
+def files_of(folder):
+    files = (file for file in folder.rglob("*") if file.is_file())
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
