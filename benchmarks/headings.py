@@ -1,9 +1,17 @@
 """The heading figures of docs/headings.md: python benchmarks/headings.py BIOMED_FOLDER"""
 
+import argparse
 import re
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
+from cotext.builders.abstracts.parse import READERS
+from cotext.builders.abstracts.texts import article_texts, block_texts
+from cotext.corpora.files import find_files
+from cotext.documents import Article, ParallelDocument, Section
 from cotext.normalizers.headings import HeadingMapper, kind_by_rules
+from cotext.normalizers.tables import table_names
 
 NLM_TAGS = {
     "BACKGROUND": "INT",
@@ -11,6 +19,13 @@ NLM_TAGS = {
     "METHODS": "MaM",
     "RESULTS": "RES",
     "CONCLUSIONS": "CON",
+}
+FORMATS = {
+    "pubmed": "pubmed",
+    "bioc": "bioc",
+    "jats": "jats",
+    "cochrane": "revman",
+    "WMT-Biomed-Test": "lines",
 }
 # Labels that are no part of a paper's argument, which NLM nevertheless files under a section.
 DELIBERATE_DIFFERENCES = re.compile(
@@ -41,3 +56,50 @@ def nlm_agreement(labels: dict[str, str]) -> tuple[float, float]:
 
 def without_differences(labels: dict[str, str]) -> dict[str, str]:
     return {label: tag for label, tag in labels.items() if not DELIBERATE_DIFFERENCES.search(label)}
+
+
+def sections_in(folder: Path, lang: str) -> Iterator[Section]:
+    """Every section of one language, whether or not it has a translation."""
+    first, second = sorted((lang, "fr" if lang == "en" else "en"))
+    langs, mapper = (first, second), HeadingMapper()
+    side = langs.index(lang)
+    for name, format in FORMATS.items():
+        reader = READERS[format]
+        for files in reader.claim(find_files([folder / name]), langs):
+            for record in reader.read(files, langs, True):
+                if isinstance(record, Article):
+                    yield from article_texts(record, langs, mapper)[0][side]
+                elif isinstance(record, ParallelDocument):
+                    yield from (block_texts(block, langs, mapper)[side] for block in record.blocks)
+
+
+def coverage(folder: Path, lang: str) -> tuple[int, Counter[str]]:
+    """The number of headed sections, and the headings among them that the tables do not map."""
+    mapper = HeadingMapper()
+    found = [section.heading for section in sections_in(folder, lang) if section.heading]
+    return len(found), Counter(h for h in found if mapper.classify(h, lang)[1] == "unmapped")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help=f"holds labels, {', '.join(FORMATS)}")
+    folder = parser.parse_args().folder
+
+    labels = nlm_labels(folder / "labels")
+    compared = without_differences(labels)
+    print("| NLM labels | count | rules alone | with exceptions |\n|---|---|---|---|")
+    for name, chosen in (("less the deliberate differences", compared), ("all", labels)):
+        by_rules, in_all = nlm_agreement(chosen)
+        print(f"| {name} | {len(chosen):,} | {by_rules:.1%} | {in_all:.1%} |")
+    print("\nDeliberate differences:", "; ".join(sorted(labels.keys() - compared.keys())))
+
+    print("\n| language | headed sections | mapped | unmapped |\n|---|---|---|---|")
+    for lang in table_names("headings"):
+        headed, unmapped = coverage(folder, lang)
+        share = f"{1 - unmapped.total() / headed:.2%}" if headed else ""
+        listed = "; ".join(f"{heading} ({count})" for heading, count in unmapped.most_common())
+        print(f"| {lang} | {headed:,} | {share} | {listed} |")
+
+
+if __name__ == "__main__":
+    main()

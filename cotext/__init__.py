@@ -7,6 +7,7 @@ from typing import Any
 COMMANDS = {
     "build": ["build"],
     "export": ["export"],
+    "headings": ["headings"],
 }
 _HOMES = {name: f"commands.{module}" for module, names in COMMANDS.items() for name in names} | {
     "CotextError": "errors",

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.headings import nlm_agreement, nlm_labels, without_differences
+from benchmarks.headings import coverage, nlm_agreement, nlm_labels, without_differences
 from cotext.errors import CotextError
 from cotext.normalizers.headings import HeadingMapper, suggest_tag
 from cotext.normalizers.tables import load_table, table_names
@@ -130,3 +130,8 @@ def test_agreement_with_nlm(shared):
     by_rules, in_all = nlm_agreement(without_differences(nlm_labels(shared / "biomed" / "labels")))
     assert by_rules >= 0.90
     assert in_all >= 0.98
+
+
+def test_real_french_headings_are_mapped(shared):
+    headed, unmapped = coverage(shared / "biomed", "fr")
+    assert unmapped.total() <= 0.01 * headed > 0
