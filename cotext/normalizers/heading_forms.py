@@ -246,6 +246,8 @@ class Finder:
             return Belief.LIKELY if is_word else None
         if opens or heading.isupper() or end == after or self._repeats_label(heading, start):
             return Belief.SURE
+        if reading.kind == "ABS" and start == 0:
+            return Belief.SURE
         if self.lang in _CAPITALISED_NOUNS or words[-1] in lexicon(self.lang).modifiers:
             return Belief.LIKELY
         in_prose = following[0][1:].islower() and len(following) > 1 and following[1].islower()

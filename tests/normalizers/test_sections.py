@@ -42,6 +42,7 @@ def outline(passages, lang="en", overrides=None):
         ("en", "Bees die. (ABSTRACT TRUNCATED AT 250 WORDS)", "<ABS> Bees die."),
         ("en", "Abstract available from the publisher.", ""),
         ("fr", "RÉSUMÉ OBJECTIF: Voir.", "<OBJ OBJECTIF> Voir."),
+        ("fr", "Résumé Jean Ruche a vu.", "<ABS> Jean Ruche a vu."),
         ("fr", "But : voir. MÃ‰THODES: Un essai.", "<OBJ But> voir. <MaM MÉTHODES> Un essai."),
         ("fr", "Probl&#x00E8;me Les abeilles.", "<OBJ Problème> Les abeilles."),
         ("fr", "LEçONS TIRÉES: Agir.", "<CON LEçONS TIRÉES> Agir."),
