@@ -23,7 +23,7 @@ from cotext.errors import CotextError
 
 MAX_LINE_CHARACTERS = 1_000_000
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
-_READ_ERRORS = (
+_READ_ERRORS: tuple[type[Exception], ...] = (
     OSError,
     EOFError,
     isal_zlib.error,
@@ -44,6 +44,7 @@ class InputFile:
     member: str | None = None
     named: bool = False  # the user named this very file, so it must be understood
     encoding: str = "utf-8-sig"
+    has_namesake: bool = False  # in another folder of the same source
 
     def __str__(self) -> str:
         return f"{self.path}/{self.member}" if self.member else str(self.path)
@@ -60,6 +61,10 @@ class InputFile:
         return (
             self.name.removesuffix(f"/{PurePosixPath(self.member)}") if self.member else self.name
         )
+
+    def as_id(self, name: str | PurePosixPath) -> str:
+        """A name made from this file's, with its folders only where they tell two files apart."""
+        return str(name) if self.has_namesake else PurePosixPath(name).name
 
     def error(self, cause: str) -> CotextError:
         return CotextError(f"{self}: {cause}")
@@ -86,10 +91,32 @@ class InputFile:
                         raise UnicodeError
                     yield line.rstrip("\n")
             except UnicodeError:
-                raise self.error(
-                    f"is not {self.encoding.removesuffix('-sig').upper()} text; save it as UTF-8, "
-                    "or name its encoding with --encoding or in the recipe"
-                ) from None
+                raise self._not_text() from None
+
+    def content(self, limit: int) -> bytes:
+        """The whole of a file that must fit in memory."""
+        with self.open() as stream:
+            chunks: list[bytes] = []
+            while chunk := stream.read(1 << 20):
+                chunks.append(chunk)
+                if sum(map(len, chunks)) > limit:
+                    raise self.error(f"is larger than the limit of {limit >> 20} MiB")
+        return b"".join(chunks)
+
+    def text(self, limit: int) -> str:
+        try:
+            text = self.content(limit).decode(self.encoding)
+        except UnicodeError:
+            raise self._not_text() from None
+        if "\0" in text:
+            raise self._not_text()
+        return text
+
+    def _not_text(self) -> CotextError:
+        return self.error(
+            f"is not {self.encoding.removesuffix('-sig').upper()} text; save it as UTF-8, "
+            "or name its encoding with --encoding or in the recipe"
+        )
 
 
 def as_paths(paths: str | Path | Sequence[str | Path]) -> list[Path]:
