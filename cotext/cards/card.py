@@ -3,48 +3,67 @@
 import re
 from typing import Any, get_args
 
-import jinja2
 import yaml
 
-from cotext.cards.statistics import count_by, licenses
+from cotext.cards.statistics import Statistics
+from cotext.cards.templating import render
 from cotext.documents import SectionTag
+from cotext.release.manifest import Manifest
 from cotext.release.reader import Release
 
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$]|(?<!\w)_|_(?!\w)|^[#+=-]")
+_HEADER = re.compile(r"---\n(.*?\n)---\n", re.DOTALL)
+_ROWS = re.compile(r"^\| `([^`]+)` \| `([^`]+)` \| (\d[\d,]*) \|$", re.MULTILINE)
 _HUB_LICENSE = re.compile(r"cc0-1\.0|cc-by(-nc)?(-sa|-nd)?-[34]\.0|mit|apache-2\.0")
 
 
-def render_card(release: Release) -> str:
+def render_card(release: Release, statistics: Statistics, with_rows: bool = True) -> str:
+    """Without rows, the card lists no shards, and tells how to rebuild them."""
     manifest = release.manifest
-    by_source = licenses(release)
-    header = yaml.safe_dump(
-        _metadata(release, {license for each in by_source.values() for license in each}),
-        sort_keys=False,
-        allow_unicode=True,
-    )
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("cotext.cards"),
-        finalize=_as_text,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    body = environment.get_template("card.md.jinja").render(
+    metadata = _metadata(release, {license for _, license in statistics.licenses})
+    if with_rows:
+        metadata["configs"] = config_listing(manifest)
+    else:
+        metadata["viewer"] = False
+    header = yaml.safe_dump(metadata, sort_keys=False, allow_unicode=True)
+    body = render(
+        "card.md.jinja",
+        {"finalize": _as_text},
         manifest=manifest,
+        with_rows=with_rows,
         kinds={config.kind for config in manifest.configs.values()},
         default=release.default_config,
-        licenses={
-            name: sorted(each or "not stated" for each in by_source[name]) for name in by_source
-        },
+        statistics=statistics,
         tags=get_args(SectionTag),
-        sections={
-            name: count_by(release, name, "source", "section")
-            for name, config in manifest.configs.items()
-            if config.kind == "abstracts"
-        },
+        sections={name: each.sections for name, each in statistics.pairs.items() if each.sections},
     )
     return f"---\n{header}---\n\n{body}"
+
+
+def config_listing(manifest: Manifest) -> list[dict[str, Any]]:
+    """What tells `load_dataset` the files of each split. The first config is the default."""
+    return [
+        {
+            "config_name": name,
+            **({"default": True} if number == 0 else {}),
+            "data_files": [
+                {"split": split, "path": [shard.path for shard in shards]}
+                for split, shards in config.splits.items()
+            ],
+        }
+        for number, (name, config) in enumerate(manifest.configs.items())
+    ]
+
+
+def read_card(card: str) -> tuple[object, dict[tuple[str, str], int]]:
+    """A card's listing of configs, and the rows that its table gives each config and split."""
+    parts = _HEADER.match(card)
+    try:
+        metadata = yaml.safe_load(parts[1]) if parts else None
+    except yaml.YAMLError:
+        metadata = None
+    rows = {(name, split): int(n.replace(",", "")) for name, split, n in _ROWS.findall(card)}
+    return metadata.get("configs") if isinstance(metadata, dict) else None, rows
 
 
 def _metadata(release: Release, row_licenses: set[str | None]) -> dict[str, Any]:
@@ -61,17 +80,6 @@ def _metadata(release: Release, row_licenses: set[str | None]) -> dict[str, Any]
         **terms,
         "task_categories": ["translation"],
         "tags": ["cotext"],
-        "configs": [
-            {
-                "config_name": name,
-                **({"default": True} if name == release.default_config else {}),
-                "data_files": [
-                    {"split": split, "path": [shard.path for shard in shards]}
-                    for split, shards in config.splits.items()
-                ],
-            }
-            for name, config in configs.items()
-        ],
     }
 
 

@@ -1,27 +1,162 @@
-"""Counts taken from a release's own rows."""
+"""Counts taken from a release's own rows, in one pass that the card and the report share."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from cotext.cards.row_groups import RowGroup, row_groups
+from cotext.release.accounts import counted_configs
 from cotext.release.reader import Release
 
-
-def count_by(release: Release, config: str, *columns: str) -> Counter[tuple[Any, ...]]:
-    """The number of rows, over all splits, for each combination of values in `columns`."""
-    counts: Counter[tuple[Any, ...]] = Counter()
-    for batch in release.batches(config, columns=columns):
-        groups = pa.table(batch).group_by(columns, use_threads=False).aggregate([([], "count_all")])
-        for group in groups.to_pylist():
-            counts[tuple(group[column] for column in columns)] += group["count_all"]
-    return counts
+SCORE_BINS = 20
+DOUBTFUL_DOCUMENTS = 12
+_GROUPS_MEASURED = 8  # text is most of a shard, so lengths come from an even spread of groups
+_HEADINGS_REMEMBERED = 20_000
 
 
-def licenses(release: Release) -> dict[str, Counter[str | None]]:
-    """For each source, the licences that its rows carry."""
-    by_source: dict[str, Counter[str | None]] = {}
-    for config in release.manifest.configs:
-        for (source, license), count in count_by(release, config, "source", "license").items():
-            by_source.setdefault(source, Counter())[license] += count
-    return by_source
+@dataclass
+class PairStatistics:
+    """Of a config of sentence pairs as it was built, over all splits."""
+
+    groups: list[RowGroup]
+    sections: Counter[tuple[str, str]] = field(default_factory=Counter)  # by source and tag
+    beads: Counter[str] = field(default_factory=Counter)
+    scores: Counter[int] = field(default_factory=Counter)  # by bin
+    lengths: dict[str, Counter[int]] = field(default_factory=dict)  # in characters, by language
+    unmapped: Counter[tuple[str, str]] = field(default_factory=Counter)  # by heading and language
+    # The lowest score of each of the least sure documents, and the number of that row.
+    doubtful: dict[str, tuple[float, int]] = field(default_factory=dict)
+    first_unscored: dict[str, int] = field(default_factory=dict)  # a row's number, by source
+
+
+@dataclass
+class ContextStatistics:
+    """Of the training split of a config of subtitles, or of its first split if it has none."""
+
+    split: str
+    sizes: Counter[int] = field(default_factory=Counter)  # rows, by their pairs of context
+    origins: Counter[str] = field(default_factory=Counter)
+
+
+@dataclass
+class Statistics:
+    licenses: Counter[tuple[str, str | None]] = field(default_factory=Counter)  # and by source
+    pairs: dict[str, PairStatistics] = field(default_factory=dict)
+    contexts: dict[str, ContextStatistics] = field(default_factory=dict)
+
+    def licenses_of(self, source: str) -> list[str]:
+        return sorted(license or "not stated" for each, license in self.licenses if each == source)
+
+
+def measure(release: Release) -> Statistics:
+    statistics = Statistics()
+    as_built = counted_configs(release.manifest)
+    for name, config in release.manifest.configs.items():
+        groups = row_groups(release, name)
+        for group in groups:
+            statistics.licenses.update(_count(group.read(["source", "license"])))
+        if name in as_built and config.kind in ("abstracts", "subtitles"):
+            statistics.pairs[name] = _measure_pairs(groups, config.kind, config.langs)
+        if config.kind == "subtitles":
+            split = "train" if "train" in config.splits else groups[0].split
+            statistics.contexts[name] = _measure_contexts(groups, split)
+    return statistics
+
+
+def _measure_pairs(groups: list[RowGroup], kind: str, langs: Sequence[str]) -> PairStatistics:
+    found = PairStatistics(groups, lengths={lang: Counter() for lang in langs})
+    sectioned = kind == "abstracts"
+    for group in groups:
+        rows = group.read(["source", "bead", "score", *["section", "section_origin"] * sectioned])
+        found.beads.update(_count_values(rows["bead"]))
+        _add_scores(found, group, rows)
+        if sectioned:
+            found.sections.update(_count(rows.select(["source", "section"])))
+            _add_unmapped(found, group, rows["section_origin"], langs)
+    for group in groups[:: -(-len(groups) // _GROUPS_MEASURED)]:
+        texts = group.read(["translation"])["translation"]
+        for lang in langs:
+            found.lengths[lang].update(_count_values(pc.utf8_length(pc.struct_field(texts, lang))))
+    return found
+
+
+def _add_scores(found: PairStatistics, group: RowGroup, rows: pa.Table) -> None:
+    scores = rows["score"].to_numpy()  # a null becomes NaN
+    is_scored = ~np.isnan(scores)
+    unscored = np.flatnonzero(~is_scored)
+    sources = rows["source"].take(unscored).combine_chunks()
+    for code, first in zip(*np.unique(sources.indices.to_numpy(), return_index=True), strict=True):
+        source = sources.dictionary[code].as_py()
+        found.first_unscored.setdefault(source, group.rows[unscored[first]])
+    if not is_scored.any():
+        return
+    bins = np.clip(scores[is_scored] * SCORE_BINS, 0, SCORE_BINS - 1).astype(int)
+    found.scores.update(dict(enumerate(np.bincount(bins).tolist())))
+
+    is_full = len(found.doubtful) == DOUBTFUL_DOCUMENTS
+    bar = max(found.doubtful.values())[0] if is_full else np.inf
+    if (scores < bar).any():
+        candidates = sorted([*found.doubtful.items(), *_lowest(group, scores)], key=lambda c: c[1])
+        found.doubtful = {}
+        for document, lowest in candidates:
+            if len(found.doubtful) < DOUBTFUL_DOCUMENTS:
+                found.doubtful.setdefault(document, lowest)
+
+
+def _lowest(group: RowGroup, scores: Any) -> Iterator[tuple[str, tuple[float, int]]]:
+    """The least sure documents of `group`, each with its lowest score and that row's number."""
+    order = np.argsort(scores, kind="stable")[: np.count_nonzero(~np.isnan(scores))]
+    documents = group.read(["doc_id"])["doc_id"].take(order)
+    for document in pc.unique(documents)[:DOUBTFUL_DOCUMENTS]:
+        row = order[pc.index(documents, document).as_py()]
+        yield document.as_py(), (float(scores[row]), group.rows[row])
+
+
+def _add_unmapped(
+    found: PairStatistics, group: RowGroup, origins: pa.ChunkedArray, langs: Sequence[str]
+) -> None:
+    if "unmapped" not in _count_values(origins):
+        return
+    headings = group.read(["heading"])["heading"].filter(pc.equal(origins, "unmapped"))
+    for lang in langs:
+        counts = _count_values(pc.struct_field(headings, lang))
+        found.unmapped.update({(heading, lang): count for heading, count in counts.items()})
+    if len(found.unmapped) > 2 * _HEADINGS_REMEMBERED:
+        found.unmapped = Counter(dict(found.unmapped.most_common(_HEADINGS_REMEMBERED)))
+
+
+def _measure_contexts(groups: list[RowGroup], split: str) -> ContextStatistics:
+    found = ContextStatistics(split)
+    for group in groups:
+        if group.split == split:
+            origins = group.read(["context_origin"])["context_origin"]
+            found.sizes.update(_count_values(pc.list_value_length(origins).fill_null(0)))
+            found.origins.update(_count_values(pc.list_flatten(origins)))
+    return found
+
+
+def _count(rows: pa.Table) -> dict[Any, int]:
+    """The number of rows for each combination of values, in the order of their first rows."""
+    columns = [column.combine_chunks() for column in rows.columns]
+    codes = np.zeros(len(rows), np.int64)
+    for column in columns:
+        size = len(column.dictionary)
+        codes = codes * (size + 1) + column.indices.fill_null(size).to_numpy()
+    # Like rows come in long runs, so counting runs is far less work than counting rows.
+    starts = np.flatnonzero(np.diff(codes, prepend=-1))
+    _, firsts, kinds = np.unique(codes[starts], return_index=True, return_inverse=True)
+    counts = np.bincount(kinds, np.diff(starts, append=len(rows)))
+    return {
+        tuple(column[starts[first]].as_py() for column in columns): int(count)
+        for first, count in sorted(zip(firsts, counts, strict=True))
+    }
+
+
+def _count_values(column: pa.ChunkedArray) -> dict[Any, int]:
+    values, counts = (each.to_pylist() for each in pc.value_counts(column).flatten())
+    return {value: count for value, count in zip(values, counts, strict=True) if value is not None}
