@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cotext.builders.abstracts.parse import READERS
-from cotext.builders.abstracts.texts import article_texts, block_texts
+from cotext.builders.abstracts.texts import article_texts, parallel_texts
 from cotext.corpora.files import find_files
 from cotext.documents import Article, ParallelDocument, Section
 from cotext.normalizers.headings import HeadingMapper, kind_by_rules
@@ -70,7 +70,7 @@ def sections_in(folder: Path, lang: str) -> Iterator[Section]:
                 if isinstance(record, Article):
                     yield from article_texts(record, langs, mapper)[0][side]
                 elif isinstance(record, ParallelDocument):
-                    yield from (block_texts(block, langs, mapper)[side] for block in record.blocks)
+                    yield from (pair[side] for pair in parallel_texts(record, langs, mapper))
 
 
 def coverage(folder: Path, lang: str) -> tuple[int, Counter[str]]:

@@ -12,7 +12,15 @@ from pathlib import Path
 import msgspec
 import platformdirs
 
-_LIBRARIES_THAT_SHAPE_TEXT = ("ftfy", "langcodes", "lxml", "pycld2", "sentence-splitter", "spacy")
+_LIBRARIES_THAT_SHAPE_TEXT = (
+    "ftfy",
+    "langcodes",
+    "lxml",
+    "py3langid",
+    "pycld2",
+    "sentence-splitter",
+    "spacy",
+)
 _FOLDERS_AFTER_THE_BUILD = {"baselines", "cards", "commands", "recipes", "sample", "__pycache__"}
 # Smaller files are hashed in less time than it takes to doubt their timestamps.
 _REMEMBERED_DIGEST_BYTES = 16 << 20

@@ -72,6 +72,7 @@ class Notice:
 
 
 DELETION = "deletion notice"
+EXCLUSION = "id to exclude"
 Record = Article | ParallelDocument | Notice
 
 

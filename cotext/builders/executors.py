@@ -6,18 +6,20 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import loky
 from tqdm import tqdm
 
-from cotext.cache import make_entry
+from cotext.cache import code_version, make_entry
 from cotext.errors import CotextError
 
 Result = TypeVar("Result")
 
 # Less input than this is done before a worker would have started.
 _BYTES_WORTH_A_WORKER = 4 << 20
+_WAIT_FOR_CLUSTER_SECONDS = 600
+_IDLE_SECONDS = 20  # after which a worker leaves, so that none outlives a killed build for long
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,11 @@ class Workers:
         missing = {task.entry: task for task in tasks if not task.entry.is_dir()}.values()
         calls = [partial(make_entry, task.entry, task.make) for task in missing]
         self.run(stage, calls, [task.bytes for task in missing])
+        if lost := next((task.entry for task in missing if not task.entry.is_dir()), None):
+            raise CotextError(
+                f"{lost}: a worker made this, but it is not here; set COTEXT_CACHE to a folder "
+                "that all machines share"
+            )
         return [task.entry for task in tasks]
 
     def run(
@@ -49,7 +56,7 @@ class Workers:
         # Whatever the largest call does could not have been shared anyway.
         shareable = sum(sizes) - max(sizes, default=0)
         if self._executor is None and self.count > 1 and shareable > _BYTES_WORTH_A_WORKER:
-            pool = loky.ProcessPoolExecutor(self.count)
+            pool = loky.ProcessPoolExecutor(self.count, timeout=_IDLE_SECONDS)
             self._stack.callback(pool.shutdown, kill_workers=True)
             self._executor = pool
         with tqdm(desc=stage, total=sum(sizes), unit="B", unit_scale=True, delay=1) as bar:
@@ -73,9 +80,31 @@ class Workers:
 
 
 @contextmanager
-def start_workers(count: int | None = None, executor: Executor | None = None) -> Iterator[Workers]:
+def start_workers(
+    count: int | None = None, executor: Executor | None = None, scheduler: str | None = None
+) -> Iterator[Workers]:
     """`count` local processes, all cores by default, started when there is enough to share."""
     if count is not None and count < 1:
         raise CotextError(f"workers must be at least 1, not {count}")
     with ExitStack() as stack:
+        if scheduler:
+            executor = _dask_executor(scheduler, stack)
         yield Workers(count or loky.cpu_count(), stack, executor)
+
+
+def _dask_executor(scheduler: str, stack: ExitStack) -> Executor:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise CotextError("--scheduler needs the dask extra: pip install '.[dask]'") from None
+    try:
+        client = stack.enter_context(Client(scheduler, set_as_default=False))
+        client.wait_for_workers(1, timeout=_WAIT_FOR_CLUSTER_SECONDS)
+    except (OSError, ValueError) as error:
+        raise CotextError(f"{scheduler}: no Dask scheduler with workers: {error}") from None
+    # What a worker makes is cached as the work of this code.
+    if set(client.run(code_version).values()) - {code_version()}:
+        raise CotextError(
+            f"{scheduler}: its workers have another version of cotext or its libraries"
+        )
+    return cast(Executor, client.get_executor(pure=False))

@@ -13,6 +13,7 @@ from datasets.builder import Key
 from cotext.builders.executors import start_workers
 from cotext.builders.pipeline import run_recipe
 from cotext.cache import cache_folder, code_version, file_digest, key_of
+from cotext.corpora.downloads import remotes_of
 from cotext.corpora.files import as_paths
 from cotext.corpora.pieces import Inputs
 from cotext.corpora.recipe import load_recipe, recipe_file
@@ -65,19 +66,24 @@ class RecipeBuilder(datasets.ArrowBasedBuilder):
             super().download_and_prepare(output_dir and os.fspath(output_dir), **options)
 
     def _inputs_key(self) -> str:
-        inputs = Inputs(self._paths, self._recipe_folder)
-        patterns = [corpus.patterns for corpus in self._recipe.corpora.values()]
-        files = {file for each in patterns for group in each for file in inputs.matching(group)}
+        inputs, files, remotes = self._inputs(), set(), []
+        for corpus in self._recipe.corpora.values():
+            files |= {file for source in corpus.sources for file in inputs.matching(source.paths)}
+            downloads = [each for s in inputs.to_download(corpus.sources) for each in s.downloads]
+            remotes += [remotes_of(download, corpus.pair) for download in downloads]
         digests = {path: file_digest(path) for path in {file.path for file in files}}
         contents = sorted((file.name, digests[file.path]) for file in files)
-        return key_of(self._recipe, contents, code_version())
+        return key_of(self._recipe, contents, remotes, code_version())
+
+    def _inputs(self) -> Inputs:
+        return Inputs(self._paths, self._recipe_folder)
 
     def _info(self) -> datasets.DatasetInfo:
         return datasets.DatasetInfo(description=self._recipe.description)
 
     def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:
         with start_workers(self._workers) as workers:
-            run_recipe(self._recipe, self._recipe_folder, self._paths, workers, self._staging)
+            run_recipe(self._recipe, self._inputs(), workers, self._staging)
         configs = self._staging.configs
         if self.config.name not in configs:
             raise CotextError(

@@ -31,8 +31,10 @@ class Job:
         return self._digests[file.path]
 
     def parse_task(self, piece: Piece, parse: Callable[..., object], *settings: object) -> Task:
-        """`parse(piece, *settings, key, folder)`, cached by all that it is given and by the code."""
-        contents = [(file.name, file.encoding, self.digest(file)) for file in piece.files]
+        """`parse(piece, *settings, key, folder)`, cached by its arguments and by the code."""
+        contents = [
+            (file.name, file.has_namesake, file.encoding, self.digest(file)) for file in piece.files
+        ]
         key = key_of(piece.format, contents, settings, code_version())
         size = sum(file.size for file in piece.files)
         return Task(cache_entry("parsed", key), partial(parse, piece, *settings, key), size)
@@ -50,4 +52,5 @@ class Job:
                     for name, file in sorted(named.items())
                 ],
                 {unit: tallies[source] for unit, tallies in counts.items() if source in tallies},
+                self.inputs.notes.get(source, {}),
             )

@@ -1,9 +1,7 @@
 """A build, from a recipe and its files to shards and their manifest."""
 
-from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
-from pathlib import Path
 
 from cotext.builders.executors import Workers
 from cotext.builders.job import Job
@@ -13,10 +11,8 @@ from cotext.release.manifest import Manifest
 from cotext.release.writer import Staging
 
 
-def run_recipe(
-    recipe: Recipe, recipe_folder: Path, paths: Sequence[Path], workers: Workers, staging: Staging
-) -> Manifest:
-    job = Job(recipe.seed, Inputs(paths, recipe_folder), workers, staging)
+def run_recipe(recipe: Recipe, inputs: Inputs, workers: Workers, staging: Staging) -> Manifest:
+    job = Job(recipe.seed, inputs, workers, staging)
     # Each table of a recipe has a subpackage of its name, imported only if it is used.
     kinds = [
         (import_module(f"cotext.builders.{name}.stages"), corpus)
@@ -32,6 +28,8 @@ def run_recipe(
         recipe=portable(recipe),
         configs=staging.configs,
         sources=job.sources,
-        absent_sources=[s.name for s in sources if s.paths and s.name not in job.sources],
+        absent_sources=[
+            s.name for s in sources if (s.paths or s.downloads) and s.name not in job.sources
+        ],
         skipped_files=dict(sorted(job.skipped_files.items())),
     )

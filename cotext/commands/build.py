@@ -24,25 +24,30 @@ def build(
     test: int | None = None,
     seed: int | None = None,
     encoding: str | None = None,
+    download: bool = False,
     workers: int | None = None,
+    scheduler: str | None = None,
     executor: Executor | None = None,
 ) -> Release:
     """Builds `recipe`, a built-in name or a TOML file, from `paths` into the folder `output`.
 
-    Settings that are given replace the recipe's. An `executor` runs the parallel stages instead
-    of local processes; its workers must see the same files and the same cache folder.
+    Settings that are given replace the recipe's. Without `paths`, or with `download`, sources
+    that have no files are downloaded. A Dask `scheduler`, or any `executor`, runs the parallel
+    stages instead of local processes; its workers must see the same files and cache folder.
     """
     from cotext.builders.executors import start_workers
     from cotext.builders.pipeline import run_recipe
     from cotext.cards.pages import commit_with_pages
     from cotext.corpora.files import as_paths
+    from cotext.corpora.pieces import Inputs
     from cotext.corpora.recipe import load_recipe, recipe_file
     from cotext.release.writer import writing_release
 
     file = recipe_file(recipe)
     loaded = load_recipe(file, seed, encoding, langs=langs, dev=dev, test=test)
-    with writing_release(output) as writer, start_workers(workers, executor) as pool:
-        manifest = run_recipe(loaded, file.parent, as_paths(paths), pool, writer)
+    inputs = Inputs(as_paths(paths), file.parent, download)
+    with writing_release(output) as writer, start_workers(workers, executor, scheduler) as pool:
+        manifest = run_recipe(loaded, inputs, pool, writer)
         return commit_with_pages(writer, manifest)
 
 
@@ -55,7 +60,9 @@ def build(
 @click.option("--test", type=int, metavar="N", help="Hold out N documents as `test`.")
 @click.option("--seed", type=int, metavar="N", help="Decides splits and random contexts.")
 @click.option("--encoding", metavar="NAME", help="Of the input text files, if not UTF-8.")
+@click.option("--download", is_flag=True, help="Download the sources that PATHS do not hold.")
 @click.option("--workers", type=int, metavar="N", help="Local processes.  [default: all cores]")
+@click.option("--scheduler", metavar="ADDRESS", help="Of a Dask cluster to use instead.")
 def command(**arguments: Any) -> None:
     """Build a release from raw files.
 
@@ -75,9 +82,16 @@ def _account(release: Release) -> Iterator[str]:
     yield from (f"skipped {name}: {reason}" for name, reason in skipped[:10])
     if skipped[10:]:
         yield f"skipped {len(skipped[10:]):,} more files, which manifest.json lists"
-    if manifest.absent_sources:
-        yield f"absent sources: {', '.join(manifest.absent_sources)}"
+    for name in manifest.absent_sources:
+        table = manifest.recipe_sources[name]
+        if table["downloads"]:
+            yield f"absent source {name}: --download fetches it"
+        else:
+            origin = f"get it from {table['homepage']}; " if table["homepage"] else ""
+            place = f"put it under a PATH, named like {table['paths'][0]}"
+            yield f"absent source {name}: {origin}{place}"
     for source, account in manifest.sources.items():
+        yield from (f"{source}: {note}: {n:,}" for note, n in account.notes.items() if n)
         for unit, tally in account.counts.items():
             reasons = ", ".join(f"{reason} {count:,}" for reason, count in tally.dropped.items())
             yield f"{source}: kept {tally.kept:,} of {tally.read:,} {unit}" + (

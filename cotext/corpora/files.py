@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from isal import isal_zlib
 from xopen import xopen
@@ -23,7 +23,7 @@ from cotext.errors import CotextError
 
 MAX_LINE_CHARACTERS = 1_000_000
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
-_READ_ERRORS: tuple[type[Exception], ...] = (
+_READ_ERRORS: tuple[Any, ...] = (
     OSError,
     EOFError,
     isal_zlib.error,
@@ -126,7 +126,7 @@ def as_paths(paths: str | Path | Sequence[str | Path]) -> list[Path]:
 def find_files(paths: Sequence[Path]) -> list[InputFile]:
     """Every file in `paths`, looking into folders and archives, in an order that names decide."""
     on_disk: dict[Path, InputFile] = {}
-    for path in paths:
+    for path in map(Path.absolute, paths):  # workers may start in another folder
         if path.is_dir():
             prefix = f"{path.resolve().name}/" if len(paths) > 1 else ""
             for file in _walk(path):

@@ -2,10 +2,11 @@
 
 import html
 import html.entities
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
-from typing import Any, TypeAlias
+from functools import lru_cache, partial
+from types import SimpleNamespace
+from typing import Any, TypeAlias, cast
 
 from lxml import etree
 
@@ -16,13 +17,16 @@ from cotext.normalizers.cleaning import subscript, superscript
 from cotext.normalizers.languages import language_code
 
 Element: TypeAlias = etree._Element
+Chunks: TypeAlias = Iterator[bytes]
+MAX_RECORD_BYTES = 64 << 20
+_CHUNK_BYTES = 1 << 16
+# Not `collect_ids=False`, with which libxml2 loads the DTD after all.
 PARSER_OPTIONS: dict[str, Any] = {
     "resolve_entities": False,
     "load_dtd": False,
     "no_network": True,
     "remove_comments": True,
     "remove_pis": True,
-    "collect_ids": False,
 }
 _XML_SUFFIXES = {".xml", ".nxml", ".rm5", ".tmx"}
 _EMPHASIS = {"b", "bold", "strong", "i", "italic", "em", "u", "underline", "sc"}
@@ -60,7 +64,7 @@ def _root_name(file: InputFile, _modified: int) -> str | None:
             while chunk := stream.read(256):
                 parser.feed(chunk)
                 for _, root in parser.read_events():
-                    return local_name(root)
+                    return local_name(cast(Element, root))
             return local_name(parser.close())
     except CotextError:
         if file.plain_name.suffix.lower() in _XML_SUFFIXES:
@@ -68,14 +72,43 @@ def _root_name(file: InputFile, _modified: int) -> str | None:
         return None
 
 
-def stream_elements(file: InputFile, tags: Collection[str]) -> Iterator[Element]:
-    """Each element with one of `tags`. It is freed when the next is asked for."""
+def stream_elements(
+    file: InputFile, tags: Collection[str], abridge: Callable[[Chunks], Chunks] | None = None
+) -> Iterator[Element]:
+    """Each element with one of `tags`. It is freed when the next is asked for.
+
+    `abridge` may leave out bytes that are not worth a tree. They must be well-formed all the same.
+    """
+    parser = etree.XMLPullParser(events=("end",), tag=list(tags), **PARSER_OPTIONS)
     with naming_xml_errors(file), file.open() as stream:
-        for _, element in etree.iterparse(stream, tag=list(tags), **PARSER_OPTIONS):
-            yield element
-            element.clear()
-            while (earlier := element.getprevious()) is not None:
-                element.getparent().remove(earlier)
+        chunks: Chunks = iter(partial(stream.read, _CHUNK_BYTES), b"")
+        unfinished = 0
+        for chunk in abridge(_checked(chunks)) if abridge else chunks:
+            parser.feed(chunk)
+            unfinished += len(chunk)
+            for _, element in parser.read_events():
+                yield cast(Element, element)
+                _free(cast(Element, element))
+                unfinished = 0
+            if unfinished > MAX_RECORD_BYTES:
+                raise file.error(f"has a record of over {MAX_RECORD_BYTES >> 20} MB")
+        parser.close()
+        yield from (cast(Element, element) for _, element in parser.read_events())
+
+
+def _free(element: Element) -> None:
+    element.clear()
+    while (earlier := element.getprevious()) is not None:
+        cast(Element, element.getparent()).remove(earlier)
+
+
+def _checked(chunks: Chunks) -> Chunks:
+    """Passes `chunks` through a parser that builds nothing, and so is several times as fast."""
+    checker = etree.XMLParser(target=SimpleNamespace(close=tuple), **PARSER_OPTIONS)
+    for chunk in chunks:
+        checker.feed(chunk)
+        yield chunk
+    checker.close()
 
 
 def local_name(element: Element) -> str:

@@ -1,10 +1,12 @@
 """Shares the input files among a recipe's sources, as pieces that can be read apart."""
 
 import codecs
+import fnmatch
 import glob
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Protocol
 
@@ -32,17 +34,23 @@ class Piece:
 
 
 class Inputs:
-    """The files of a build: those under `paths` or, without any, those that the recipe names."""
+    """The files of a build: those under `paths` or, without any, those that the recipe names.
 
-    def __init__(self, paths: Sequence[Path], recipe_folder: Path) -> None:
+    A source that has no files is downloaded, if `download` is set or there are no `paths`.
+    """
+
+    def __init__(self, paths: Sequence[Path], recipe_folder: Path, download: bool = False) -> None:
         self._recipe_folder = recipe_folder
         self._given = bool(paths)
-        self._folder_names = {path.resolve().name for path in paths if path.is_dir()}
+        self._download = download or not paths
+        self._folder_names = {path.resolve().name for path in paths if path.is_dir()} or {""}
         self._unclaimed = dict.fromkeys(find_files(paths))
+        self._taken: set[tuple[Path, str | None]] = set()
+        self.notes: dict[str, dict[str, int]] = {}  # by source
 
     def matching(self, patterns: Sequence[str]) -> list[InputFile]:
         if self._given:
-            return [file for file in self._unclaimed if self._matches(file, patterns)]
+            return self._among_given(patterns) if patterns else list(self._unclaimed)
         found = [
             self._recipe_folder / name
             for pattern in patterns
@@ -50,27 +58,39 @@ class Inputs:
                 str(Path(pattern).expanduser()), root_dir=self._recipe_folder, recursive=True
             )
         ]
-        files = find_files(sorted(found))
+        files = [f for f in find_files(sorted(found)) if (f.path, f.member) not in self._taken]
         self._unclaimed |= dict.fromkeys(files)
         return files
+
+    def to_download(self, sources: Sequence[Source]) -> list[Source]:
+        wanted = [source for source in sources if source.downloads and self._download]
+        return [source for source in wanted if not self.matching(source.paths)]
 
     def take(self, files: Iterable[InputFile]) -> None:
         for file in files:
             self._unclaimed.pop(file, None)
+            self._taken.add((file.path, file.member))
 
     def pieces(
         self, sources: Sequence[Source], readers: Mapping[str, Claimant], langs: Langs
     ) -> list[Piece]:
         """Each file goes to the first source, and within it the first reader, that takes it."""
-        if not self._given and not any(source.paths for source in sources):
+        if not self._given and not any(source.paths or source.downloads for source in sources):
             raise CotextError("this recipe reads the files, folders or archives given after it")
+        for source in sources:
+            if source.format and source.format not in readers:
+                known = ", ".join(readers)
+                raise CotextError(f"source {source.name!r}: format is none of {known}")
+        downloaded = self._downloaded(self.to_download(sources), langs)
         pieces: list[Piece] = []
         for source in sources:
-            found = list(self._pieces_of(source, readers, langs))
+            files = downloaded.get(source.name) or self.matching(source.paths)
+            found = list(self._pieces_of(source, files, readers, langs))
             if not found and not source.optional:
                 raise CotextError(
                     f"source {source.name!r}: no file that cotext can read for "
                     f"{','.join(langs)} matches {', '.join(source.paths) or 'it'}"
+                    + (f"; get it from {source.homepage}" if source.homepage else "")
                 )
             pieces += found
         return pieces
@@ -86,29 +106,51 @@ class Inputs:
                 raise file.error(f"unknown format: {reasons[file.name]}")
         return reasons
 
+    def _downloaded(self, sources: Sequence[Source], langs: Langs) -> dict[str, list[InputFile]]:
+        if not sources:
+            return {}
+        from cotext.corpora.downloads import download_sources  # requests is slow to import
+
+        files = {}
+        for name, fetched in download_sources(sources, langs, self._recipe_folder).items():
+            files[name], self.notes[name] = find_files(fetched.paths), fetched.notes
+            self._unclaimed |= dict.fromkeys(file for file in files[name] if file.named)
+        return files
+
     def _pieces_of(
-        self, source: Source, readers: Mapping[str, Claimant], langs: Langs
+        self,
+        source: Source,
+        matching: Sequence[InputFile],
+        readers: Mapping[str, Claimant],
+        langs: Langs,
     ) -> Iterator[Piece]:
-        if source.format and source.format not in readers:
-            raise CotextError(
-                f"source {source.name!r}: format {source.format!r} is none of {', '.join(readers)}"
-            )
         is_utf8 = codecs.lookup(source.encoding).name == "utf-8"
         encoding = "utf-8-sig" if is_utf8 else source.encoding
+        folders = defaultdict(set)
+        for file in matching:
+            folders[_first_name(file)].add(file.name.rpartition("/")[0])
         candidates = {
-            replace(file, encoding=encoding): file for file in self.matching(source.paths)
+            replace(file, encoding=encoding, has_namesake=len(folders[_first_name(file)]) > 1): file
+            for file in matching
         }
-        for name in [source.format] if source.format else readers:
+        usual = [name for name in readers if not hasattr(readers[name], "ONLY_BY_NAME")]
+        for name in [source.format] if source.format else usual:
             for files in list(readers[name].claim(list(candidates), langs)):
                 self.take(candidates.pop(file) for file in files if file in candidates)
                 yield Piece(source, name, files)
 
-    def _matches(self, file: InputFile, patterns: Sequence[str]) -> bool:
+    def _among_given(self, patterns: Sequence[str]) -> list[InputFile]:
         """A pattern matches the end of a file's name, or a folder or archive above it."""
-        names = [f"/{folder}/{file.name}".lower() for folder in self._folder_names or [""]]
-        return not patterns or any(
-            fnmatchcase(name, f"*/{pattern.lower().replace('**/', '').strip('/')}{below}")
-            for name in names
-            for pattern in patterns
-            for below in ("", "/*")
-        )
+        ends = [pattern.replace("**/", "").strip("/") for pattern in patterns]
+        globs = [f"*/{end}{below}" for end in ends for below in ("", "/*")]
+        matches = re.compile("|".join(map(fnmatch.translate, globs)), re.IGNORECASE).match
+        return [
+            file
+            for file in self._unclaimed
+            if any(matches(f"/{folder}/{file.name}") for folder in self._folder_names)
+        ]
+
+
+def _first_name(file: InputFile) -> str:
+    """`news` for `2014/news.en.gz` and for `news_en.txt`."""
+    return re.split(r"[._-]", file.name.rpartition("/")[2], maxsplit=1)[0]

@@ -15,10 +15,15 @@ from cotext.normalizers.languages import parse_pair
 
 FORMAT_VERSION = 1
 BUILT_IN = Path(__file__).parent / "recipes"
+_SECRETS = re.compile(
+    r"(?<=://)[^/@]*@|(?<=[?&])[^=&]*(token|key|sig|secret|pass|auth|credential)[^=&]*=[^&]*",
+    re.IGNORECASE,
+)
 
 Name = Annotated[str, Meta(pattern=r"^\w[\w.-]*\Z")]
 Tag = Annotated[str, Meta(pattern=r"^[A-Za-z]\w*\Z")]
 SplitName = Annotated[str, Meta(pattern=r"^(train|(validation|test)(\.[A-Za-z0-9_]+)*)\Z")]
+Sha256 = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
 Count = Annotated[int, Meta(ge=0)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 
@@ -27,11 +32,29 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A table of a recipe. A key that it does not have is an error."""
 
 
+class Download(Settings, frozen=True, kw_only=True):
+    """One file; or `files` or a `listing` under a folder; or `pmids` through E-utilities."""
+
+    url: Annotated[str, Meta(pattern=r"^https?://")]  # {first} and {second} are the languages
+    sha256: Sha256 | None = None
+    md5: bool = False  # the publisher keeps NAME.md5 beside each file
+    files: dict[str, Sha256] = {}
+    listing: str | None = None  # a glob pattern for the links of the page at `url`
+    pmids: str | None = None  # the address or the path of a list
+
+    def __post_init__(self) -> None:
+        if sum(map(bool, (self.files, self.listing, self.pmids))) > 1:
+            raise ValueError("a download has only one of files, listing and pmids")
+        if (self.files or self.listing) and (self.sha256 or not self.url.endswith("/")):
+            raise ValueError("with files or listing, url ends in / and has no sha256 of its own")
+
+
 class Source(Settings, frozen=True, kw_only=True):
     """Files that share a name, terms and a split."""
 
     name: Name
     paths: tuple[str, ...] = ()  # glob patterns; none takes every file of the format
+    downloads: tuple[Download, ...] = ()
     format: str | None = None
     encoding: str = "utf-8"
     split: SplitName = "train"
@@ -78,20 +101,10 @@ class Corpus(Settings, frozen=True, kw_only=True):
         first, second = sorted(parse_pair(self.langs))
         return first, second
 
-    @property
-    def patterns(self) -> list[tuple[str, ...]]:
-        """Each group of patterns by which it names input files."""
-        return [source.paths for source in self.sources]
-
 
 class Abstracts(Corpus, frozen=True, kw_only=True):
     sources: tuple[AbstractsSource, ...]
     headings: dict[str, str] = {}
-    exclude: tuple[str, ...] = ()  # patterns of files that list ids to keep out of training
-
-    @property
-    def patterns(self) -> list[tuple[str, ...]]:
-        return super().patterns + [self.exclude] * bool(self.exclude)
 
 
 class Recipe(Settings, frozen=True, kw_only=True):
@@ -169,16 +182,20 @@ def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 
 
 def portable(recipe: Recipe) -> dict[str, Any]:
-    """The recipe as plain data, less the folders that would tell where its inputs were kept."""
-
-    def shorten(pattern: str) -> str:
-        path = PurePosixPath(Path(pattern).as_posix())
-        local = Path(pattern).is_absolute() or ".." in path.parts or pattern.startswith("~")
-        return path.name if local else pattern
-
+    """The recipe as plain data, less local folders and the secrets in addresses."""
     table: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(recipe))
-    for corpus in (table[name] for name in recipe.corpora):
-        for owner, key in [(corpus, "exclude"), *((each, "paths") for each in corpus["sources"])]:
-            if key in owner:
-                owner[key] = [shorten(pattern) for pattern in owner[key]]
+    for source in (source for name in recipe.corpora for source in table[name]["sources"]):
+        source["paths"] = list(map(_shareable, source["paths"]))
+        for download in source["downloads"]:
+            download.update(
+                {key: _shareable(download[key]) for key in ("url", "pmids") if download[key]}
+            )
     return table
+
+
+def _shareable(place: str) -> str:
+    if "://" in place:
+        return _SECRETS.sub("", place)
+    path = PurePosixPath(Path(place).as_posix())
+    is_local = Path(place).is_absolute() or ".." in path.parts or place.startswith("~")
+    return path.name if is_local else place

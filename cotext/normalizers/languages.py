@@ -1,6 +1,7 @@
 """Language codes, and the language that a text is really in."""
 
 from functools import cache
+from typing import Any
 
 import langcodes
 import pycld2
@@ -11,6 +12,8 @@ from cotext.errors import CotextError
 # Below this, names and Latin terms outweigh the language around them.
 _LETTERS_TO_DETECT = 40
 _LETTERS_TO_CHECK_SCRIPT = 20
+_CHARACTERS_TO_READ = 5_000
+_SURE = 0.8
 _SCRIPTS = {
     "Hans": r"\p{Han}",
     "Hant": r"\p{Han}",
@@ -39,17 +42,10 @@ def parse_pair(pair: str | tuple[str, ...] | list[str]) -> tuple[str, str]:
     return codes[0], codes[1]
 
 
-def detect_language(text: str, expected: str | None = None) -> str | None:
-    """The language of nearly all of `text`, or None where that is not clear."""
-    hint = _detector_codes().get(expected)
-    try:
-        reliable, _, found = pycld2.detect(text, isPlainText=True, hintLanguage=hint)
-    except pycld2.error:
-        reliable, _, found = pycld2.detect(
-            _UNPRINTABLE.sub(" ", text), isPlainText=True, hintLanguage=hint
-        )
-    _, code, percent, _ = found[0]
-    return language_code(code) if reliable and percent >= 80 else None
+def detect_language(text: str) -> str | None:
+    """The language of `text`, or None where that is not clear."""
+    code, probability = _identifier().classify(text[:_CHARACTERS_TO_READ])
+    return language_code(code) if probability >= _SURE else None
 
 
 def is_wrong_language(text: str, lang: str) -> bool:
@@ -58,15 +54,29 @@ def is_wrong_language(text: str, lang: str) -> bool:
         return False
     if not _script(lang).search(text):
         return sum(map(str.isalpha, text)) >= _LETTERS_TO_CHECK_SCRIPT
-    if len(text) < _LETTERS_TO_DETECT or lang not in _detector_codes():
+    if len(text) < _LETTERS_TO_DETECT or lang not in _screened_languages():
         return False
-    found = detect_language(text, lang)
-    # Species names look like Latin, and some languages share all their letters with Chinese.
-    return found not in (lang, None, "la") and not (found == "zh" and lang == "ja")
+    # CLD2 is fast, but takes one French sentence in 300 for English; so it only names suspects.
+    hint = _screened_languages()[lang]
+    printable = text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
+    reliable, _, ((_, code, percent, _), *_) = pycld2.detect(
+        printable, isPlainText=True, hintLanguage=hint
+    )
+    # Species names look like Latin.
+    if not reliable or percent < 100 * _SURE or language_code(code) in (lang, None, "la"):
+        return False
+    return detect_language(text) == language_code(code)
 
 
 @cache
-def _detector_codes() -> dict[str | None, str]:
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier  # most builds never need it
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+@cache
+def _screened_languages() -> dict[str | None, str]:
     detected = set(pycld2.DETECTED_LANGUAGES)
     codes = sorted(code for name, code in pycld2.LANGUAGES if name in detected)
     return {lang: code for code in reversed(codes) if (lang := language_code(code))}
@@ -82,5 +92,5 @@ def _script(lang: str) -> regex.Pattern[str]:
 
 def language_name(lang: str) -> str:
     """The English name in lower case, or the code for a language that the detector lacks."""
-    code = _detector_codes().get(lang)
+    code = _screened_languages().get(lang)
     return next((str(name).lower() for name, known in pycld2.LANGUAGES if known == code), lang)

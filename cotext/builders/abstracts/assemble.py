@@ -15,7 +15,7 @@ from cotext.release.writer import Staging
 
 
 def judge_rows(engine: Engine, folders: Sequence[Path], corpus: Abstracts, seed: int) -> None:
-    """Makes `pair_fates` and `sentence_fates`: each row's split, and why it is `dropped` or null."""
+    """Makes `pair_fates` and `sentence_fates`: each row's split, and why it is `dropped`."""
     view_files(engine, "pairs", (folder / "pairs" for folder in folders), tables.PAIRS)
     view_files(engine, "sentences", (folder / "sentences" for folder in folders), tables.SENTENCES)
     engine.execute(f"""
@@ -44,7 +44,8 @@ def judge_rows(engine: Engine, folders: Sequence[Path], corpus: Abstracts, seed:
         SELECT group_id FROM held_out UNION SELECT group_id FROM kept WHERE split != 'train';
 
         CREATE TABLE held_keys AS
-        SELECT DISTINCT unnest(keys) AS key FROM assigned WHERE split != 'train' AND dropped IS NULL;
+        SELECT DISTINCT unnest(keys) AS key FROM assigned
+        WHERE split != 'train' AND dropped IS NULL;
 
         CREATE VIEW single AS
         SELECT source, 'train' AS split, group_id, ordinal, position, keys, lang,

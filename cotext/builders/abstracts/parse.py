@@ -9,17 +9,17 @@ import msgspec
 
 from cotext.builders.abstracts import tables
 from cotext.builders.abstracts.rows import Row, pair_rows, sentence_rows
-from cotext.builders.abstracts.texts import Bitext, article_texts, block_texts
+from cotext.builders.abstracts.texts import Bitext, article_texts, parallel_texts
 from cotext.builders.engine import TableWriter
 from cotext.corpora.pieces import Piece
-from cotext.corpora.readers import bioc, jats, lines, pubmed, revman, tmx, tsv
+from cotext.corpora.readers import bioc, excluded, jats, lines, pubmed, revman, tmx, tsv
 from cotext.documents import Article, Bead, Langs, Notice, ParallelDocument, Record, Section, Side
 from cotext.normalizers.fingerprints import fingerprint
 from cotext.normalizers.headings import HeadingMapper
 
 READERS: dict[str, Any] = {
     reader.__name__.rpartition(".")[2]: reader
-    for reader in (pubmed, bioc, jats, revman, tmx, tsv, lines)
+    for reader in (pubmed, bioc, jats, revman, tmx, tsv, lines, excluded)
 }
 _BITEXTS_IN_A_GROUP = 2_000  # a group is one task of the align stage
 
@@ -79,7 +79,7 @@ class _Parser:
         )
 
     def _add_parallel(self, name: Row, document: ParallelDocument) -> None:
-        blocks = [block_texts(block, self._langs, self._mapper) for block in document.blocks]
+        blocks = parallel_texts(document, self._langs, self._mapper)
         bitext = [first for first, _ in blocks], [second for _, second in blocks]
         for row in pair_rows(bitext, _given_beads(blocks), self._langs, scored=False):
             self._pairs.append((*name, *row))

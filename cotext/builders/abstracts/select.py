@@ -10,7 +10,7 @@ from cotext.builders.abstracts import tables
 from cotext.builders.engine import Engine, table_of, view_files
 from cotext.corpora.pieces import Piece
 from cotext.corpora.recipe import AbstractsSource
-from cotext.documents import DELETION
+from cotext.documents import DELETION, EXCLUSION
 
 _SOURCE_COLUMNS = ("source", "split", "domain", "corpus", "source_license")
 _PIECES = pa.schema(
@@ -18,18 +18,13 @@ _PIECES = pa.schema(
 )
 
 
-def select(
-    engine: Engine, pieces: Sequence[Piece], parsed: Sequence[Path], excluded: Sequence[str]
-) -> None:
+def select(engine: Engine, pieces: Sequence[Piece], parsed: Sequence[Path]) -> None:
     """Makes `documents`, each with the reason it is `dropped` or null, and `kept`."""
     rows = []
     for place, (piece, folder) in enumerate(zip(pieces, parsed, strict=True)):
         s = cast(AbstractsSource, piece.source)
         rows.append((folder.name, place, s.name, s.split, s.domain, s.corpus_tag, s.license))
     engine.register("pieces", table_of(rows, _PIECES))
-    engine.register(
-        "excluded", table_of([[each] for each in excluded], pa.schema({"id": "string"}))
-    )
     view_files(engine, "records", (folder / "records" for folder in parsed), tables.RECORDS)
     view_files(engine, "to_align", (folder / "to_align" for folder in parsed), tables.TO_ALIGN)
     engine.execute(f"""
@@ -52,7 +47,9 @@ def select(
             WHEN dropped IS NOT NULL THEN dropped
             WHEN version IS NOT NULL AND current IS NULL THEN 'deleted'
             WHEN version IS NOT NULL AND current != ordinal THEN 'superseded'
-            WHEN split = 'train' AND group_id IN (FROM excluded) THEN 'excluded by the recipe'
+            WHEN split = 'train' AND group_id IN (
+                SELECT own_id FROM listed WHERE dropped = '{EXCLUSION}'
+            ) THEN 'excluded by the recipe'
         END AS dropped)
         FROM listed LEFT JOIN revisions USING (source, own_id);
 

@@ -1,6 +1,5 @@
 """The stages of an abstracts build, in order."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
@@ -24,35 +23,24 @@ _FATES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
-    pieces: list[Piece]
-    excluded_ids: list[str]
-
-
-def plan(job: Job, corpus: Abstracts) -> Plan:
+def plan(job: Job, corpus: Abstracts) -> list[Piece]:
     HeadingMapper(corpus.headings)  # a bad override fails here, before any work
-    lists = job.inputs.matching(corpus.exclude) if corpus.exclude else []
-    if corpus.exclude and not lists and not all(source.optional for source in corpus.sources):
-        raise CotextError(f"exclude: no file matches {', '.join(corpus.exclude)}")
-    job.inputs.take(lists)
-    excluded = [line.strip() for file in lists for line in file.lines()]
-    return Plan(job.inputs.pieces(corpus.sources, READERS, corpus.pair), excluded)
+    return job.inputs.pieces(corpus.sources, READERS, corpus.pair)
 
 
-def build(job: Job, corpus: Abstracts, plan: Plan) -> None:
+def build(job: Job, corpus: Abstracts, pieces: list[Piece]) -> None:
     tasks = [
         job.parse_task(piece, parse_piece, corpus.pair, corpus.headings, _is_monolingual(piece))
-        for piece in plan.pieces
+        for piece in pieces
     ]
     parsed = job.workers.fill("parse", tasks)
     with start_engine(job.workers.count) as engine:
-        select(engine, plan.pieces, parsed, plan.excluded_ids)
+        select(engine, pieces, parsed)
         judge_rows(engine, parsed + _align(job, corpus, engine, parsed), corpus, job.seed)
         counts = {unit: tallies(engine, query) for unit, query in _FATES.items()}
         _refuse_if_empty(job, corpus, engine, counts)
         write_configs(engine, corpus.pair, job.staging)
-    job.account(plan.pieces, counts)
+    job.account(pieces, counts)
 
 
 def _is_monolingual(piece: Piece) -> bool:

@@ -9,6 +9,7 @@ from cotext.documents import (
     Block,
     Division,
     Langs,
+    ParallelDocument,
     Section,
     SectionOrigin,
     SectionTag,
@@ -43,7 +44,29 @@ def article_texts(
     return bitext, fates
 
 
-def block_texts(block: Block, langs: Langs, mapper: HeadingMapper) -> tuple[Section, Section]:
+def parallel_texts(
+    document: ParallelDocument, langs: Langs, mapper: HeadingMapper
+) -> list[tuple[Section, Section]]:
+    blocks = (part for block in document.blocks for part in _cut_at_headings(block, langs, mapper))
+    return [_block_texts(block, langs, mapper) for block in blocks]
+
+
+def _cut_at_headings(block: Block, langs: Langs, mapper: HeadingMapper) -> Iterator[Block]:
+    """A line that is a one-word heading in both languages has lost the blank line before it."""
+    first, second = block.lines
+    start, headings, tag = 0, block.headings, block.tag
+    for number in range(len(first) - 1 if headings and len(first) == len(second) else 0):
+        words = first[number].strip(" .:\xa0"), second[number].strip(" .:\xa0")
+        if all(map(str.isalpha, words)) and all(
+            mapper.classify(word, lang)[1] == "heading"
+            for word, lang in zip(words, langs, strict=True)
+        ):
+            yield Block((first[start:number], second[start:number]), headings, tag)
+            start, headings, tag = number + 1, words, None
+    yield Block((first[start:], second[start:]), headings, tag) if start else block
+
+
+def _block_texts(block: Block, langs: Langs, mapper: HeadingMapper) -> tuple[Section, Section]:
     """A section that came aligned. Its lines are cleaned, but neither split nor dropped."""
     sections = []
     for side, lang in enumerate(langs):
@@ -64,8 +87,8 @@ def _sections(divisions: Sequence[Division], lang: str, mapper: HeadingMapper) -
         outer: tuple[SectionTag, SectionOrigin] | None = None
         if division.tag:
             outer = division.tag, "given"
-        elif division.heading:
-            outer = mapper.classify(clean(division.heading), lang)
+        elif division.heading and not mapper.is_summary(heading := clean(division.heading), lang):
+            outer = mapper.classify(heading, lang)
         for section in split_sections(division.passages, lang, mapper):
             if outer and outer[1] in ("given", "heading", "administrative"):
                 section = replace(section, tag=outer[0], origin=outer[1])

@@ -37,7 +37,7 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
 def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Article]:
     for file in files:
         for number, article in enumerate(stream_elements(file, ["{*}article"]), 1):
-            yield _article(article, fallback_id=f"{file.plain_name}/{number}")
+            yield _article(article, fallback_id=f"{file.as_id(file.plain_name)}/{number}")
 
 
 def _article(article: Element, fallback_id: str) -> Article:

@@ -42,6 +42,7 @@ def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[ParallelDocu
     stems = by_stem(files, langs)
     stem = min(stems, key=len)
     texts, ids = stems[stem], stems.get(f"{stem}_id", {})
+    stem = files[0].as_id(stem)
     if len(texts) == 1:
         ((lang, file),) = texts.items()
         if not monolingual:

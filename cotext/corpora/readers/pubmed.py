@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from cotext.corpora.files import InputFile
-from cotext.corpora.markup import Element, passage_of, root_name, stream_elements, text_of
+from cotext.corpora.markup import Chunks, Element, passage_of, root_name, stream_elements, text_of
 from cotext.corpora.pieces import Files
 from cotext.documents import DELETION, Article, Division, Langs, Notice
 from cotext.normalizers.languages import detect_language, language_code
@@ -16,6 +16,9 @@ _RECORDS_BY_ROOT = {
     "medlinecitationset": ("MedlineCitation", *_DELETIONS),
     "pubmedarticle": ("PubmedArticle",),
 }
+_RECORD_START = re.compile(rb"\s*<PubmedArticle>\s*<MedlineCitation[^>]*>\s*<PMID[^<]*</PMID>")
+_RECORD_END = b"</PubmedArticle>"
+_QUOTED = re.compile(rb"<!--|<!\[CDATA|<!ENTITY")
 _BRACKETED_TITLE = re.compile(r"\s*\[(.*)\](\W*)", re.DOTALL)
 _TRANSLATOR_NOTE = re.compile(r"\s*\((?:author'?s?'? transl|proceedings)\.?\)", re.IGNORECASE)
 
@@ -26,7 +29,8 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
 
 def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Article | Notice]:
     (file,) = files
-    for record in stream_elements(file, _RECORDS_BY_ROOT[root_name(file) or ""]):
+    tags = _RECORDS_BY_ROOT[root_name(file) or ""]
+    for record in stream_elements(file, tags, None if monolingual else _abridge_english):
         if record.tag in _DELETIONS:
             for pmid in record.iterfind("PMID"):
                 own_id, version = _identity(file, record, pmid)
@@ -41,12 +45,30 @@ def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Article | No
             yield Notice(own_id, "no translation", version)
 
 
+def _abridge_english(chunks: Chunks) -> Chunks:
+    """Cuts a record short after its PMID where its bytes show that it has no translation."""
+    rest = b""
+    for chunk in chunks:
+        *records, rest = (rest + chunk).split(_RECORD_END)
+        # An end tag in a comment ends nothing, and one in UTF-16 is never found.
+        if len(rest) > 1 << 22 or any(b"!" in each and _QUOTED.search(each) for each in records):
+            yield _RECORD_END.join([*records, rest])
+            yield from chunks
+            return
+        for number, record in enumerate(records):
+            start = _RECORD_START.match(record)
+            if start and b"<OtherAbstract" not in record and b"<VernacularTitle" not in record:
+                records[number] = start[0] + b"</MedlineCitation>"
+        yield _RECORD_END.join([*records, b""])
+    yield rest
+
+
 def _identity(file: InputFile, record: Element, pmid: Element | None) -> tuple[str, int]:
     if pmid is not None:
         own_id, version = (pmid.text or "").strip(), pmid.get("Version", "1")
         if own_id and version.isdecimal():
             return own_id, int(version)
-    raise file.error(f"line {record.sourceline}: a record has no PMID, or a bad PMID version")
+    raise file.error(f"a <{record.tag}> has no PMID, or one whose Version is not a number")
 
 
 def _has_other_language(citation: Element, langs: Langs) -> bool:

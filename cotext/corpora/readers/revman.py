@@ -97,7 +97,7 @@ def _passages(section: Element) -> list[Passage]:
     for paragraph in [child for child in section if local_name(child) == "p"] or [section]:
         label = None
         # A sub-heading is bold text on a line of its own.
-        if [local_name(child) for child in paragraph[:2]] in (["b"], ["b", "br"]):
+        if [local_name(child) for child in list(paragraph)[:2]] in (["b"], ["b", "br"]):
             bold = paragraph[0]
             if not (paragraph.text or "").strip() and not (bold.tail or "").strip():
                 label = text_of(bold)

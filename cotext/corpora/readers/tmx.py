@@ -14,12 +14,13 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
 
 def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[ParallelDocument | Notice]:
     (file,) = files
+    name = file.as_id(file.plain_name)
     for number, unit in enumerate(stream_elements(file, ["{*}tu"]), 1):
         texts: dict[str | None, str] = {}
         for variant in unit.iterchildren("{*}tuv"):
             segment = next(variant.iterchildren("{*}seg"), None)
             texts.setdefault(declared_language(variant), text_of(segment))
-        own_id = f"{file.plain_name.with_suffix('')}/{number}"  # a tuid need not be unique
+        own_id = f"{name}/{number}"  # a tuid need not be unique
         if all(lang in texts for lang in langs):
             yield ParallelDocument(own_id, own_id, [Block(([texts[langs[0]]], [texts[langs[1]]]))])
         else:

@@ -17,11 +17,12 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
 
 def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[ParallelDocument]:
     (file,) = files
+    name = file.as_id(file.plain_name)
     rows = rows_of(file)
     head = list(islice(rows, _ROWS_TO_TELL_COLUMNS))
     if not head:
         return
     (first, second), has_header = language_columns(file, head, langs)
     for number, row in enumerate(chain(head[has_header:], rows), 1):
-        own_id = f"{file.plain_name.with_suffix('')}/{number}"
+        own_id = f"{name}/{number}"
         yield ParallelDocument(own_id, own_id, [Block(([row[first]], [row[second]]))])

@@ -1,0 +1,18 @@
+"""Lists of ids to keep out of training, one a line: the PMIDs of other test sets, say."""
+
+from collections.abc import Iterator, Sequence
+
+from cotext.corpora.files import InputFile
+from cotext.corpora.pieces import Files
+from cotext.documents import EXCLUSION, Langs, Notice
+
+ONLY_BY_NAME = True  # nothing in a file tells that it is one
+
+
+def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
+    return ((file,) for file in files)
+
+
+def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Notice]:
+    (file,) = files
+    return (Notice(line, EXCLUSION) for line in map(str.strip, file.lines()) if line)
