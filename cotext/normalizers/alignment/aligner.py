@@ -8,6 +8,7 @@ from cotext.documents import Bead, Side
 from cotext.normalizers.alignment.bitext import Bitext, tokenise
 from cotext.normalizers.alignment.candidates import find_candidates
 from cotext.normalizers.alignment.compiled import Floats, compiled
+from cotext.normalizers.alignment.embeddings import Encoder, rescore
 from cotext.normalizers.alignment.lattice import bead_probabilities, best_path, marginals
 from cotext.normalizers.alignment.layout import Layout, read_layout
 from cotext.normalizers.alignment.lexicon import Lexicon
@@ -18,19 +19,26 @@ BREAK_EVEN = 0.3
 
 
 def align_documents(
-    documents: Sequence[tuple[Side, Side]], lexicon: Lexicon, model: Model | None = None
+    documents: Sequence[tuple[Side, Side]],
+    lexicon: Lexicon,
+    model: Model | None = None,
+    encoder: Encoder | None = None,
 ) -> list[list[Bead]]:
     """Every sentence is in exactly one bead, in order. Documents do not affect each other."""
     model = model or fitted_model()
-    return [_align(src, tgt, lexicon, model) for src, tgt in documents]
+    return [_align(src, tgt, lexicon, model, encoder) for src, tgt in documents]
 
 
-def _align(src: Side, tgt: Side, lexicon: Lexicon, model: Model) -> list[Bead]:
+def _align(
+    src: Side, tgt: Side, lexicon: Lexicon, model: Model, encoder: Encoder | None
+) -> list[Bead]:
     layout = read_layout(src, tgt)
     n, m = len(src.sentences), len(tgt.sentences)
     if not n or not m:
         return [Bead((i,), (), 1.0) for i in range(n)] + [Bead((), (j,), 1.0) for j in range(m)]
     edges, scores = score_beads(tokenise(src, tgt), layout, lexicon, model)
+    if encoder:
+        scores = rescore(edges, scores, src, tgt, encoder, model.embeddings)
     path, probabilities = choose_beads(edges, scores, n, m)
     numbers = tuple(range(max(n, m)))
     return [

@@ -18,16 +18,18 @@ ENDINGS = 6
 CAPITAL, LOWER_CASE, NO_LETTER = range(3)
 
 STEM_LETTERS = 5
-COGNATE_SOUNDS = 4
+COGNATE_SOUNDS = 3
 SOUND_BITS = 5
 MAX_SOUNDS = 12
+F, H, P = map(ch.sound_code, "fhp")
+VOWELS = sum(1 << ch.sound_code(vowel) for vowel in "aeiou")
 FIRST_NON_LATIN = 0x370
 
 TOKEN = np.dtype(
     [
         ("word", "i4"),  # a hash of the stem; never zero
         ("cognate", "i4"),  # equal for words that begin alike, across scripts; zero for none
-        ("sounds", "i8"),  # the spelling, first sound in the highest bits
+        ("sounds", "i8"),  # its consonants, first sound in the highest bits
         ("sentence", "i4"),
         ("offset", "f4"),  # of its middle, in letters from the start of the document
         ("kind", "i8"),
@@ -82,6 +84,12 @@ def _continues_number(codes: Ints, table: np.ndarray, at: int, end: int) -> bool
 
 
 @inlined
+def _is_heard(sound: int, heard: int) -> bool:
+    """Vowels change most between languages, so only an initial one counts."""
+    return sound != 0 and (heard == 0 or not VOWELS >> sound & 1)
+
+
+@inlined
 def _ending(sign: int) -> int:
     if sign == ord("."):
         return FULL_STOP
@@ -123,9 +131,9 @@ def _scan(
                         if letters <= STEM_LETTERS:
                             word = _mix(word, np.int64(traits["folded"]))
                         sound = np.int64(traits["sound"])
-                        if sound == 8:  # "ph" is "f", and any other "h" is silent
-                            sounds -= 10 if previous == 16 and heard < MAX_SOUNDS else 0
-                        elif sound != previous and sound != 0 and heard < MAX_SOUNDS:
+                        if sound == H:  # "ph" is "f", and any other "h" is silent
+                            sounds += F - P if previous == P and heard < MAX_SOUNDS else 0
+                        elif sound != previous and heard < MAX_SOUNDS and _is_heard(sound, heard):
                             sounds = sounds << SOUND_BITS | sound
                             heard += 1
                         previous = sound

@@ -28,6 +28,10 @@ _SIGNS = {"。": ".", "।": ".", "…": "…", "’": "'", "‘": "'", "¿": "�
 _SIGNS |= dict.fromkeys("«»“”„「」『』《》", '"') | {"[": "(", "]": ")"}
 
 
+def sound_code(letter: str) -> int:
+    return ord(letter) - ord("a") + 1
+
+
 def read_characters(text: str) -> tuple[Ints, np.ndarray]:
     """Return the code points of `text`, and a table that has the traits of each."""
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
@@ -59,10 +63,10 @@ def _describe(character: str) -> tuple[int, int, int, int]:
     spelling = anyascii(character).lower()
     # A Cyrillic "ya" or "yu" answers to the bare vowel.
     sound = (spelling.lstrip("y") or spelling)[:1].translate(_SOUNDS)
-    sound_code = ord(sound) - ord("a") + 1 if sound.isalpha() else 0
+    code = sound_code(sound) if sound.isalpha() else 0
     for script, category, width in _SCRIPTS:
         if script.match(character):
-            return ord(character), category, sound_code, width
+            return ord(character), category, code, width
     category = UPPER if character.isupper() else LOWER if character.islower() else CASELESS
     bare = unicodedata.normalize("NFKD", character.casefold())[0]
-    return ord(bare), category, sound_code, LETTER_WIDTH
+    return ord(bare), category, code, LETTER_WIDTH

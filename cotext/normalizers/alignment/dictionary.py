@@ -13,6 +13,8 @@ ITERATIONS = 4
 MAX_TOKENS = 120  # a pair costs the product of its sides' tokens
 MAX_PARTNERS = 8
 MIN_COUNT = 0.15
+UNLINKED = 0.007  # the probability of a token given no partner
+DIAGONAL = 15.0  # how fast a link's prior falls with its distance from the diagonal
 # Before any pair is seen, by kind of token.
 COGNATE_RATES = np.array([0.8, 0.5, 0.5, 0.3, 0.15, 0.08, 0.02, 0.0])
 COGNATE_PRIOR_TOKENS = 30
@@ -173,10 +175,6 @@ def _link(
                     grid[cell] *= rows[x] * columns[y]
                     totals[np.uint32(numbers[cell])] += grid[cell]
     return links, totals, kept
-
-
-UNLINKED = 0.02
-DIAGONAL = 30.0
 
 
 @compiled

@@ -15,12 +15,13 @@ from cotext.normalizers.alignment.links import Links
 # The weight that stands for each shape, by source and target sentences; -1 where there is none.
 SHAPES = np.array(
     [
-        [-1, 0, -1, -1, -1, -1],
-        [0, 1, 2, 3, 4, 5],
-        [-1, 2, 6, 7, 8, -1],
-        [-1, 3, 7, 9, -1, -1],
-        [-1, 4, 8, -1, -1, -1],
-        [-1, 5, -1, -1, -1, -1],
+        [-1, 0, -1, -1, -1, -1, -1],
+        [0, 1, 2, 3, 4, 5, 5],
+        [-1, 2, 6, 7, 8, 9, -1],
+        [-1, 3, 7, 9, 9, -1, -1],
+        [-1, 4, 8, 9, -1, -1, -1],
+        [-1, 5, 9, -1, -1, -1, -1],
+        [-1, 5, -1, -1, -1, -1, -1],
     ]
 )
 LONGEST = len(SHAPES) - 1
@@ -38,7 +39,7 @@ LONGEST = len(SHAPES) - 1
     WEIGHTS,
 ) = range(10, 21)
 MAX_LENGTH_GAP = 4.5  # beyond it, sentences are not merged
-BEAM = 8.0
+BEAM = 10.0
 
 
 class Cells(NamedTuple):
@@ -89,7 +90,7 @@ def _sentence_sums(bitext: Bitext, expected: Floats, weights: Floats) -> tuple[F
         for token in range(first_token[s], first_token[s + 1]):
             total += expected[token]
         own[s + 1] = own[s] + weights[EXPECTED] * total
-        weak = sentences[s]["ending"] >= COLON
+        weak = sentences[s]["ending"] >= COLON or sentences[s]["brackets"] > 0
         weak |= s + 1 < len(sentences) and sentences[s + 1]["opening"] == LOWER_CASE
         joins[s + 1] = joins[s] + weights[WEAK_BREAKS] * weak
     return own, joins
