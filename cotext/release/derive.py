@@ -15,7 +15,6 @@ from pathlib import Path
 
 import msgspec
 
-from cotext.cache import sha256_of
 from cotext.errors import CotextError
 from cotext.release.accounts import kept_by_account, kept_in_rows, recounted
 from cotext.release.manifest import Config, Manifest, Shard, SourceAccount, Tally
@@ -132,9 +131,7 @@ def deriving(parent: str | Path, output: str | Path) -> Iterator[Derivation]:
     """`output` may be `parent`, which stays whole and readable until the child is committed."""
     with writing_release(output) as writer:
         opened = open_release(parent)  # under the lock, in case it is the output
-        for shard in opened.manifest.shards:
-            file = opened.folder / shard.path
-            # Damage must not pass into the child under a fresh hash.
-            if not file.is_file() or sha256_of(file) != shard.sha256:
-                raise CotextError(f"{file}: missing, or changed since it was written")
+        # Damage must not pass into the child under a fresh hash.
+        if file := next(opened.damaged(opened.manifest.shards), None):
+            raise CotextError(f"{file}: missing, or changed since it was written")
         yield Derivation(opened, writer, opened.folder.samefile(output))

@@ -78,6 +78,11 @@ class Manifest(Struct, frozen=True, kw_only=True):
         return [shard for split in splits for shard in split]
 
     @property
+    def file_hashes(self) -> dict[str, str]:
+        """The SHA-256 of each file of the release but this one."""
+        return {shard.path: shard.sha256 for shard in self.shards} | self.pages
+
+    @property
     def recipe_sources(self) -> dict[str, dict[str, Any]]:
         """Each source's table in the recipe, by name."""
         corpora = (table for table in self.recipe.values() if isinstance(table, dict))

@@ -1,14 +1,15 @@
 """Opening a release, with nothing but Arrow."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
 
+from cotext.cache import sha256_of
 from cotext.errors import CotextError
-from cotext.release.manifest import CARD, MANIFEST, Config, Manifest, read_manifest
+from cotext.release.manifest import CARD, MANIFEST, Config, Manifest, Shard, read_manifest
 from cotext.release.shards import read_shards
 
 
@@ -46,6 +47,13 @@ class Release:
             raise CotextError(f"{self.folder}: {config} has no split {split!r}, only {known}")
         chosen = [split] if split else splits
         return [self.folder / shard.path for name in chosen for shard in splits[name]]
+
+    def damaged(self, shards: Iterable[Shard]) -> Iterator[Path]:
+        """The files of `shards` that are missing, or are not as they were written."""
+        for shard in shards:
+            file = self.folder / shard.path
+            if not file.is_file() or sha256_of(file) != shard.sha256:
+                yield file
 
     def batches(
         self, config: str, split: str | None = None, columns: Sequence[str] | None = None

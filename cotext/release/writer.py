@@ -148,8 +148,7 @@ def _listed_files(folder: Path) -> _Owned:
     if not (folder / MANIFEST).exists():
         return {}
     manifest = read_manifest(folder / MANIFEST)
-    hashes = {shard.path: shard.sha256 for shard in manifest.shards} | manifest.pages
-    return {name: {sha256} for name, sha256 in hashes.items()} | {MANIFEST: set()}
+    return {name: {sha256} for name, sha256 in manifest.file_hashes.items()} | {MANIFEST: set()}
 
 
 def _hashes(contents: Mapping[str, bytes]) -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""A release held against its promises, and against another release."""

@@ -1,0 +1,49 @@
+"""Checks that an id names one row, and the same row in every config."""
+
+from collections.abc import Iterator
+
+from cotext.checks.views import Views
+
+
+def check_ids(views: Views) -> Iterator[str]:
+    for name in views.release.manifest.configs:
+        rows = views[name]
+        nameless = f"SELECT id FROM {rows} WHERE id IS NULL OR group_id IS NULL"
+        yield from views.problem(name, "rows without an id or a group_id", nameless)
+        # Grouping hashes takes a fraction of the memory, and leaves few ids to compare in full.
+        repeated = f"""
+            SELECT id FROM {rows}
+            WHERE hash(id) IN (SELECT hash(id) FROM {rows} GROUP BY ALL HAVING count(*) > 1)
+            GROUP BY id HAVING count(*) > 1"""
+        yield from views.problem(name, "repeated ids", repeated)
+
+
+def check_agreement(views: Views) -> Iterator[str]:
+    """Nested documents and completed subtitles hold the very pairs of the config as built."""
+    for name in views.of_kind("abstracts-documents"):
+        base = views.as_built(name, "abstracts")
+        if base is None:
+            yield f"{name}: the config whose pairs it nests is missing"
+            continue
+        nested = f"""(
+            SELECT *, pair.id AS id, pair.translation AS translation FROM (
+                SELECT split, group_id, license, nest.section AS section, unnest(nest.pairs) AS pair
+                FROM (SELECT split, group_id, license, unnest(sections) AS nest FROM {views[name]})
+            ))"""
+        for what, one, other in [
+            (f"pairs that are not as in {base}", nested, views[base]),
+            (f"pairs of {base} that it lacks", views[base], nested),
+        ]:
+            yield from views.problem(name, what, _unmatched(one, other, "section"))
+    for name in views.of_kind("subtitles"):
+        if (base := views.as_built(name, "subtitles")) and base != name:
+            human = f"(FROM {views[name]} WHERE synthetic IS NULL)"
+            what = f"pairs that are not as in {base}"
+            yield from views.problem(name, what, _unmatched(human, views[base]))
+
+
+def _unmatched(rows: str, others: str, *more: str) -> str:
+    columns = ", ".join(["id", "split", "group_id", "license", "translation", *more])
+    return f"""
+        SELECT id FROM (SELECT id, hash({columns}) AS content FROM {rows})
+        ANTI JOIN (SELECT hash({columns}) AS content FROM {others}) USING (content)"""

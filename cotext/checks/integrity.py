@@ -1,0 +1,100 @@
+"""Checks that the files, the manifest and the card tell one story. Each yields its problems."""
+
+import re
+from collections.abc import Iterator
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from cotext.cache import sha256_of
+from cotext.cards.card import config_listing, read_card
+from cotext.errors import CotextError
+from cotext.release.accounts import kept_by_account, kept_in_rows
+from cotext.release.manifest import CARD, MANIFEST
+from cotext.release.reader import Release
+from cotext.release.schemas import schema_of
+from cotext.release.shards import RowDigest, read_shards
+
+_PRIVATE = {
+    "a Hugging Face token": r"\bhf_[A-Za-z0-9]{30,}",
+    "an address with a password": r"://[^/\s:@]+:[^/\s@]+@",
+    "an address with a key": r"(?i)[?&](api_?key|(access_)?token|password)=[^&\s\"]",
+    "a local path": (
+        r"(?<![\w/.*\]}-])(file://)?/(home|Users|root|tmp|var|mnt|media|scratch|work|data)/\w"
+        r"|\b[A-Z]:(\\\\|/)\w"
+    ),
+}
+
+
+def check_hashes(release: Release) -> Iterator[str]:
+    manifest = release.manifest
+    if CARD not in manifest.pages:
+        yield f"{MANIFEST}: has no hash for {CARD}"
+    for name, sha256 in manifest.file_hashes.items():
+        if not (release.folder / name).is_file():
+            yield f"{name}: is missing"
+        elif sha256_of(release.folder / name) != sha256:
+            yield f"{name}: has changed since it was written"
+
+
+def check_shards(release: Release) -> Iterator[str]:
+    """Columns, counts and the hash of the values, on which comparing two manifests relies."""
+    for config in release.manifest.configs.values():
+        schema = schema_of(config.kind, config.langs)
+        for shard in (shard for split in config.splits.values() for shard in split):
+            file = release.folder / shard.path
+            digest, rows = RowDigest(), 0
+            try:
+                if not pq.read_schema(file).equals(schema):
+                    yield f"{shard.path}: does not have the columns of {config.kind}"
+                    continue
+                for batch in read_shards([file]):
+                    digest.update(batch)
+                    rows += len(batch)
+            except (OSError, pa.ArrowException, CotextError):
+                yield f"{shard.path}: cannot be read as Parquet"
+                continue
+            if not rows:
+                yield f"{shard.path}: has no rows, which stops its config from loading"
+            elif rows != shard.rows:
+                yield f"{shard.path}: has {rows:,} rows, and the manifest says {shard.rows:,}"
+            elif digest.hexdigest() != shard.rows_sha256:
+                yield f"{shard.path}: its values are not those that the manifest hashed"
+
+
+def check_card(release: Release) -> Iterator[str]:
+    listing, stated = read_card((release.folder / CARD).read_text("utf-8", "replace"))
+    if listing != config_listing(release.manifest):
+        yield f"{CARD}: does not list the configs and shards of the manifest"
+    configs = release.manifest.configs.items()
+    held = {(name, split): each.rows(split) for name, each in configs for split in each.splits}
+    for name, split in held | stated:
+        rows, claimed = held.get((name, split), 0), stated.get((name, split), 0)
+        if rows != claimed:
+            yield f"{CARD}: gives {name} {split} {claimed:,} rows, and it has {rows:,}"
+
+
+def check_accounts(release: Release) -> Iterator[str]:
+    for source, account in release.manifest.sources.items():
+        for unit, tally in account.counts.items():
+            if tally.read != tally.kept + (dropped := sum(tally.dropped.values())):
+                yield (
+                    f"{MANIFEST}: {source} read {tally.read:,} {unit}, "
+                    f"but kept {tally.kept:,} and dropped {dropped:,}"
+                )
+    stated, held = kept_by_account(release.manifest), kept_in_rows(release)
+    for source, unit in dict.fromkeys([*stated, *held]):
+        if stated[source, unit] != held[source, unit]:
+            yield (
+                f"{MANIFEST}: {source} kept {stated[source, unit]:,} {unit}, "
+                f"and the shards hold {held[source, unit]:,}"
+            )
+
+
+def check_privacy(release: Release) -> Iterator[str]:
+    """The card and the report repeat the manifest, so looking there covers all three."""
+    lines = (release.folder / MANIFEST).read_text("utf-8").split("\n")
+    for what, pattern in _PRIVATE.items():
+        search = re.compile(pattern).search
+        # Only the place is named, since this message may well end up in a log.
+        yield from (f"{MANIFEST}:{n}: holds {what}" for n, x in enumerate(lines, 1) if search(x))
