@@ -7,11 +7,19 @@ from typing import Any
 COMMANDS = {
     "build": ["build"],
     "verify": ["verify"],
+    "publish": ["publish"],
     "export": ["export"],
     "headings": ["headings"],
+    "train": ["train"],
+    "translate": ["translate"],
+    "score": ["score_translation", "score_tags", "score_contrastive", "export_candidates"],
+    "marian": ["export_marian"],
 }
 _HOMES = {name: f"commands.{module}" for module, names in COMMANDS.items() for name in names} | {
     "CotextError": "errors",
+    "load_experiment": "baselines.experiment",
+    "open_run": "baselines.runs",
+    "filter_licenses": "cards.licenses",
     "open_release": "release.reader",
     "AbstractsBuilder": "builders.hugging_face",
     "RecipeBuilder": "builders.hugging_face",

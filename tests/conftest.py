@@ -1,4 +1,5 @@
 import os
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -26,3 +27,18 @@ def private_caches(tmp_path_factory):
     folder = tmp_path_factory.mktemp("caches")
     os.environ["COTEXT_CACHE"] = str(folder / "cotext")
     return folder
+
+
+@pytest.fixture(scope="session")
+def running_hub(private_caches):
+    from tests.stand_in_hub import StandInHub
+
+    with closing(StandInHub(private_caches / "huggingface")) as hub:
+        yield hub
+
+
+@pytest.fixture
+def hub(running_hub):
+    """An empty stand-in Hub. Reach it only through its `call`, `load` and `run`."""
+    running_hub.clear()
+    return running_hub

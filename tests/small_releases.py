@@ -12,6 +12,8 @@ from cotext.release.writer import writing_release
 
 KINDS = {
     "en-fr": ("abstracts", ("en", "fr")),
+    "en-fr-documents": ("abstracts-documents", ("en", "fr")),
+    "en-fr-backtranslated": ("abstracts", ("en", "fr")),
     "en-monolingual": ("abstracts-monolingual", ("en",)),
     "ru-monolingual": ("subtitles-monolingual", ("ru",)),
     "en-ru-contrastive": ("contrastive", ("en", "ru")),
@@ -38,6 +40,11 @@ def pair(document, position, en=None, fr=None, **columns):
     }
     labels = {"bead": "1-1", "section": "RES", "section_origin": "heading", "part": 0}
     return row(document, position, translation=translation, **labels | columns)
+
+
+def nested(*pairs):
+    """The row of a `-documents` config for these pairs, which share a document and a section."""
+    return pairs[0] | {"id": pairs[0]["doc_id"], "sections": [pairs[0] | {"pairs": list(pairs)}]}
 
 
 def line(film, position, en=None, ru=None, context=(), origin="real", **columns):

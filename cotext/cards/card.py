@@ -12,6 +12,7 @@ from cotext.release.manifest import Manifest
 from cotext.release.reader import Release
 
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$]|(?<!\w)_|_(?!\w)|^[#+=-]")
+_LIST_NUMBER = re.compile(r"^(\d+)(?=[.)]( |$))")
 _HEADER = re.compile(r"---\n(.*?\n)---\n", re.DOTALL)
 _ROWS = re.compile(r"^\| `([^`]+)` \| `([^`]+)` \| (\d[\d,]*) \|$", re.MULTILINE)
 _HUB_LICENSE = re.compile(r"cc0-1\.0|cc-by(-nc)?(-sa|-nd)?-[34]\.0|mit|apache-2\.0")
@@ -85,6 +86,9 @@ def _metadata(release: Release, row_licenses: set[str | None]) -> dict[str, Any]
 
 def _as_text(value: object) -> object:
     """Whatever a recipe or a file name holds, it stays text on one line."""
+    if hasattr(value, "__html__"):  # marked `safe`: a name in code, where a backslash would show
+        return value
     if isinstance(value, int):
         return f"{value:,}"
-    return _MARKDOWN.sub(r"\\\g<0>", " ".join(str(value).split()))
+    escaped = _MARKDOWN.sub(r"\\\g<0>", " ".join(str(value).split()))
+    return _LIST_NUMBER.sub(r"\1\\", escaped)

@@ -118,7 +118,8 @@ def _percent(part: int, whole: int) -> str:
     """Never rounds a few to none, or nearly all to all."""
     if not 0 < part < whole:
         return "100%" if part else "0%"
-    return f"{min(max(part / whole, 0.001), 0.999):.1%}"
+    share = part / whole
+    return "<0.1%" if share < 0.001 else ">99.9%" if share > 0.999 else f"{share:.1%}"
 
 
 def _clock(milliseconds: int | None) -> str:

@@ -66,8 +66,7 @@ def check_card(release: Release) -> Iterator[str]:
     listing, stated = read_card((release.folder / CARD).read_text("utf-8", "replace"))
     if listing != config_listing(release.manifest):
         yield f"{CARD}: does not list the configs and shards of the manifest"
-    configs = release.manifest.configs.items()
-    held = {(name, split): each.rows(split) for name, each in configs for split in each.splits}
+    held = release.manifest.row_counts
     for name, split in held | stated:
         rows, claimed = held.get((name, split), 0), stated.get((name, split), 0)
         if rows != claimed:

@@ -1,5 +1,6 @@
 """`manifest.json`: what a release holds, what it was made from, and what was left out."""
 
+import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -78,6 +79,12 @@ class Manifest(Struct, frozen=True, kw_only=True):
         return [shard for split in splits for shard in split]
 
     @property
+    def row_counts(self) -> dict[tuple[str, str], int]:
+        """By config and split."""
+        configs = self.configs.items()
+        return {(name, split): each.rows(split) for name, each in configs for split in each.splits}
+
+    @property
     def file_hashes(self) -> dict[str, str]:
         """The SHA-256 of each file of the release but this one."""
         return {shard.path: shard.sha256 for shard in self.shards} | self.pages
@@ -88,6 +95,10 @@ class Manifest(Struct, frozen=True, kw_only=True):
         corpora = (table for table in self.recipe.values() if isinstance(table, dict))
         return {source["name"]: source for corpus in corpora for source in corpus["sources"]}
 
+    def with_pages(self, pages: Mapping[str, bytes]) -> Self:
+        hashes = {name: hashlib.sha256(content).hexdigest() for name, content in pages.items()}
+        return msgspec.structs.replace(self, pages=hashes)
+
     def to_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
 
@@ -97,7 +108,11 @@ class _AnyVersion(Struct):
 
 
 def read_manifest(file: Path) -> Manifest:
-    data = file.read_bytes().removeprefix(b"\xef\xbb\xbf")
+    return parse_manifest(file.read_bytes(), str(file))
+
+
+def parse_manifest(data: bytes, file: str) -> Manifest:
+    data = data.removeprefix(b"\xef\xbb\xbf")
     try:
         version = msgspec.json.decode(data, type=_AnyVersion).format_version
         if version != FORMAT_VERSION:

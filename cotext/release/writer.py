@@ -1,6 +1,5 @@
 """The only writer of releases. It replaces one whole, and touches no file but its own."""
 
-import hashlib
 import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
@@ -79,11 +78,11 @@ class ReleaseWriter(Staging):
     def commit(self, manifest: Manifest, pages: Mapping[str, str]) -> Release:
         """Moves the shards in, then the manifest and last the card, and removes the old ones."""
         contents = {name: text.encode() for name, text in pages.items()}
-        manifest = msgspec.structs.replace(manifest, pages=_hashes(contents))
+        manifest = manifest.with_pages(contents)
         contents[MANIFEST] = manifest.to_json()
         for name, content in contents.items():
             (self.folder / name).write_bytes(content)
-        new = {shard.path: shard.sha256 for shard in manifest.shards} | _hashes(contents)
+        new = manifest.file_hashes | {MANIFEST: sha256_of(self.folder / MANIFEST)}
 
         # Whoever finishes an interrupted commit must know both the old files and the new.
         owned = self._owned_files(list(new))
@@ -149,10 +148,6 @@ def _listed_files(folder: Path) -> _Owned:
         return {}
     manifest = read_manifest(folder / MANIFEST)
     return {name: {sha256} for name, sha256 in manifest.file_hashes.items()} | {MANIFEST: set()}
-
-
-def _hashes(contents: Mapping[str, bytes]) -> dict[str, str]:
-    return {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
 
 
 def _flush(file: Path) -> None:

@@ -1,0 +1,45 @@
+"""The files that stand for a release in a repository: all of it, or the means to rebuild it."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from cotext.cards.card import render_card
+from cotext.cards.statistics import measure
+from cotext.errors import CotextError
+from cotext.release.manifest import CARD, MANIFEST
+from cotext.release.reader import Release
+
+RECIPE = "recipe.toml"
+
+Upload = dict[str, Path | bytes]
+
+
+def whole_release(release: Release) -> Upload:
+    """What the manifest lists, and nothing else that lies in the folder."""
+    manifest = release.manifest
+    upload: Upload = {shard.path: release.folder / shard.path for shard in manifest.shards}
+    for name, sha256 in manifest.pages.items():
+        # A shard's name tells its content, but a later build may have replaced a page.
+        upload[name] = content = (release.folder / name).read_bytes()
+        if hashlib.sha256(content).hexdigest() != sha256:
+            raise CotextError(f"{release.folder / name}: has changed since it was verified")
+    return upload | {MANIFEST: manifest.to_json()}
+
+
+def recipe_alone(release: Release) -> Upload:
+    """No shard, and no report, which quotes the corpus."""
+    pages = {
+        CARD: render_card(release, measure(release), with_rows=False).encode(),
+        RECIPE: tomli_w.dumps(_without_nulls(release.manifest.recipe)).encode(),
+    }
+    return {**pages, MANIFEST: release.manifest.with_pages(pages).to_json()}
+
+
+def _without_nulls(value: Any) -> Any:
+    """TOML has no null; a key that is left out means the same."""
+    if isinstance(value, dict):
+        return {key: _without_nulls(each) for key, each in value.items() if each is not None}
+    return [_without_nulls(each) for each in value] if isinstance(value, list) else value
