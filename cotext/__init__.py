@@ -23,6 +23,7 @@ _HOMES = {name: f"commands.{module}" for module, names in COMMANDS.items() for n
     "open_release": "release.reader",
     "AbstractsBuilder": "builders.hugging_face",
     "RecipeBuilder": "builders.hugging_face",
+    "SubtitlesBuilder": "builders.hugging_face",
 }
 __all__ = sorted(_HOMES)
 

@@ -4,7 +4,8 @@ import hashlib
 import os
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -13,11 +14,14 @@ import msgspec
 import platformdirs
 
 _LIBRARIES_THAT_SHAPE_TEXT = (
+    "chardet",
     "ftfy",
     "langcodes",
     "lxml",
     "py3langid",
     "pycld2",
+    "pysubs2",
+    "sacremoses",
     "sentence-splitter",
     "spacy",
 )
@@ -55,6 +59,16 @@ def make_entry(entry: Path, make: Callable[[Path], object]) -> Path:
     finally:
         shutil.rmtree(unfinished, ignore_errors=True)
     return entry
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """For files too large for the system's temporary folder, which may be memory."""
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(
+        prefix=".unfinished-", dir=cache_folder(), ignore_cleanup_errors=True
+    ) as folder:
+        yield Path(folder)
 
 
 def key_of(*parts: object) -> str:

@@ -87,6 +87,15 @@ class Section:
 
 
 @dataclass(frozen=True, slots=True)
+class Cue:
+    """What a subtitle file shows from `start` to `end`, in ms. Its lines are not yet cleaned."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Side:
     """One language of a document to align. Each optional field has an entry a sentence."""
 
@@ -103,6 +112,15 @@ class Bead:
     src: tuple[int, ...]
     tgt: tuple[int, ...]
     score: float  # the probability that the bead is right
+
+    @property
+    def numbers(self) -> str:
+        """Such as `3+4-3`, as in a row's id."""
+        return f"{'+'.join(map(str, self.src))}-{'+'.join(map(str, self.tgt))}"
+
+    @property
+    def shape(self) -> str:
+        return f"{len(self.src)}-{len(self.tgt)}"
 
     def shifted(self, src: int, tgt: int) -> "Bead":
         """The same bead after `src` and `tgt` earlier sentences."""

@@ -1,6 +1,5 @@
 """The out-of-core engine that selects and assembles, and the Parquet tables that feed it."""
 
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +10,7 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from cotext.cache import cache_folder
+from cotext.cache import cache_folder, scratch_folder
 from cotext.errors import CotextError
 from cotext.release.manifest import Tally
 from cotext.release.shards import ROWS_IN_A_GROUP
@@ -24,12 +23,11 @@ _MOST_THREADS = 4  # each needs its share of the memory
 @contextmanager
 def start_engine(threads: int) -> Iterator[Engine]:
     """An engine that spills to the cache folder, and never downloads an extension."""
-    cache_folder().mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=cache_folder()) as spill:
+    with scratch_folder() as spill:
         settings: dict[str, Any] = {
             "threads": min(threads, _MOST_THREADS),
             "memory_limit": _MEMORY_LIMIT,
-            "temp_directory": spill,
+            "temp_directory": str(spill),
             "autoinstall_known_extensions": False,
             "preserve_insertion_order": False,
         }

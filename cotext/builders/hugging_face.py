@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import datasets
@@ -12,7 +11,7 @@ from datasets.builder import Key
 
 from cotext.builders.executors import start_workers
 from cotext.builders.pipeline import run_recipe
-from cotext.cache import cache_folder, code_version, file_digest, key_of
+from cotext.cache import code_version, file_digest, key_of, scratch_folder
 from cotext.corpora.downloads import remotes_of
 from cotext.corpora.files import as_paths
 from cotext.corpora.pieces import Inputs
@@ -60,9 +59,8 @@ class RecipeBuilder(datasets.ArrowBasedBuilder):
         if output_dir and Path(output_dir).exists() and any(Path(output_dir).iterdir()):
             raise CotextError(f"{output_dir}: is not empty, and would be wiped; give a new folder")
         self._workers = options.pop("num_proc", None) or self._workers
-        cache_folder().mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".unfinished-", dir=cache_folder()) as folder:
-            self._staging = Staging(Path(folder))
+        with scratch_folder() as folder:
+            self._staging = Staging(folder)
             super().download_and_prepare(output_dir and os.fspath(output_dir), **options)
 
     def _inputs_key(self) -> str:
@@ -107,3 +105,10 @@ class AbstractsBuilder(RecipeBuilder):
 
     def __init__(self, paths: Paths, **options: Any) -> None:
         super().__init__("abstracts", paths, **options)
+
+
+class SubtitlesBuilder(RecipeBuilder):
+    """The `subtitles` recipe: `SubtitlesBuilder(paths, langs="en,ru", config_name=...)`."""
+
+    def __init__(self, paths: Paths, **options: Any) -> None:
+        super().__init__("subtitles", paths, **options)

@@ -7,6 +7,7 @@ from cotext.corpora.files import InputFile
 from cotext.documents import Langs
 from cotext.normalizers.languages import detect_language, language_code, language_name
 
+ROWS_TO_TELL_COLUMNS = 200
 # Corpora do not quote their fields, and may well open and close a sentence with a quotation
 # mark. A doubled one inside is what gives a spreadsheet's quoting away.
 _SPREADSHEET_QUOTING = re.compile(r'"(?:[^"]*"")+[^"]*"')

@@ -10,8 +10,11 @@ from cotext.documents import Langs
 from cotext.normalizers.languages import language_code
 
 _NAMES = (
-    re.compile(r"(.+)\.([a-z]{2,3}(?:[-_][a-z0-9]{2,4})?)(?:\.txt)?", re.IGNORECASE),
-    re.compile(r"(.+)[_/-]([a-z]{2,3})\.txt", re.IGNORECASE),
+    re.compile(
+        r"(?P<stem>.+)\.(?P<lang>[a-z]{2,3}(?:[-_][a-z0-9]{2,4})?)(?:\.txt)?", re.IGNORECASE
+    ),
+    re.compile(r"(?P<stem>.+)[_/-](?P<lang>[a-z]{2,3})\.txt", re.IGNORECASE),
+    re.compile(r"(?P<stem>.*/|)(?P<lang>[a-z]{2,3})_(?P<rest>[^/.]+)", re.IGNORECASE),  # en_train
 )
 
 
@@ -20,8 +23,9 @@ def by_stem(files: Sequence[InputFile], langs: Langs) -> dict[str, dict[str, Inp
     stems: dict[str, dict[str, InputFile]] = defaultdict(dict)
     for file in files:
         for match in filter(None, (name.fullmatch(str(file.plain_name)) for name in _NAMES)):
-            if (lang := language_code(match[2])) in langs and lang:
-                if (twin := stems[match[1]].setdefault(lang, file)) is not file:
+            if (lang := language_code(match["lang"])) in langs and lang:
+                stem = match["stem"] + match.groupdict().get("rest", "")
+                if (twin := stems[stem].setdefault(lang, file)) is not file:
                     raise file.error(f"has the same name and language as {twin}; keep one")
                 break
     return stems

@@ -4,14 +4,14 @@ import codecs
 import re
 import tomllib
 from pathlib import Path, PurePosixPath
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct
 
 from cotext.documents import Langs
 from cotext.errors import CotextError
-from cotext.normalizers.languages import parse_pair
+from cotext.normalizers.languages import language_code, parse_pair
 
 FORMAT_VERSION = 1
 BUILT_IN = Path(__file__).parent / "recipes"
@@ -26,6 +26,8 @@ SplitName = Annotated[str, Meta(pattern=r"^(train|(validation|test)(\.[A-Za-z0-9
 Sha256 = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
 Count = Annotated[int, Meta(ge=0)]
 Share = Annotated[float, Meta(ge=0, le=1)]
+Seconds = Annotated[float, Meta(ge=0)]
+Completion = Literal["random", "partial-copy", "partial-copy-3", "full-copy", "retrieved"]
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -107,12 +109,34 @@ class Abstracts(Corpus, frozen=True, kw_only=True):
     headings: dict[str, str] = {}
 
 
+class Subtitles(Corpus, frozen=True, kw_only=True):
+    min_overlap: Share = 0.9
+    max_pause: Seconds = 7.0
+    short_contexts: bool = True  # else a training row with one or two real predecessors has none
+    context_share: Share = 1.0  # at most this share of the training rows keep real context
+    completions: tuple[Completion, ...] = get_args(Completion)
+    monolingual: bool | tuple[str, ...] = True  # languages; true is each but English
+    monolingual_max_pause: Seconds = 2.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.langs and not set(self.monolingual_langs) <= set(self.pair):
+            raise ValueError(f"monolingual may only list {' and '.join(self.pair)}")
+
+    @property
+    def monolingual_langs(self) -> list[str]:
+        if isinstance(self.monolingual, bool):
+            return [lang for lang in self.pair if self.monolingual and lang != "en"]
+        return sorted({language_code(name) or name for name in self.monolingual})
+
+
 class Recipe(Settings, frozen=True, kw_only=True):
     format_version: int = FORMAT_VERSION
     name: Name
     description: str = ""
     seed: int = 0
     abstracts: Abstracts | None = None
+    subtitles: Subtitles | None = None
 
     def __post_init__(self) -> None:
         if not self.corpora:
@@ -120,6 +144,12 @@ class Recipe(Settings, frozen=True, kw_only=True):
         names = [source.name for corpus in self.corpora.values() for source in corpus.sources]
         if repeated := {name for name in names if names.count(name) > 1}:
             raise ValueError(f"two sources are named {min(repeated)!r}")
+        if self.abstracts and self.subtitles and self.abstracts.langs and self.subtitles.langs:
+            pair, other = self.abstracts.pair, self.subtitles
+            clashes = ["-".join(pair)] * (pair == other.pair)
+            clashes += [f"{lang}-monolingual" for lang in other.monolingual_langs if lang in pair]
+            if clashes:
+                raise ValueError(f"[abstracts] and [subtitles] would both give {clashes[0]}")
 
     @property
     def corpora(self) -> dict[str, Corpus]:

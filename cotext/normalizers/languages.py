@@ -20,6 +20,7 @@ _SCRIPTS = {
     "Jpan": r"[\p{Han}\p{Hiragana}\p{Katakana}]",
     "Kore": r"[\p{Hangul}\p{Han}]",
 }
+WRITTEN_WITHOUT_SPACES = {"ja", "zh"}
 _WRITTEN_IN_SEVERAL_SCRIPTS = {"az", "bs", "kk", "ku", "sr", "uz"}
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cn}\p{Cs}]")
 

@@ -1,7 +1,7 @@
 """The learn and align stages."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -12,15 +12,11 @@ from cotext.builders.abstracts.rows import pair_rows
 from cotext.builders.abstracts.texts import Bitext
 from cotext.builders.engine import Engine, TableWriter
 from cotext.builders.executors import Task
+from cotext.builders.lexicons import cached_lexicon, load_lexicon, reserved_groups
 from cotext.builders.splits import by_lot
-from cotext.cache import cache_entry, cached, code_version, key_of
+from cotext.cache import cache_entry, key_of
 from cotext.documents import Bead, Langs, Side
-from cotext.normalizers.alignment import (
-    LEARNING_SENTENCES,
-    Lexicon,
-    align_documents,
-    learn_lexicon,
-)
+from cotext.normalizers.alignment import LEARNING_SENTENCES, align_documents
 from cotext.normalizers.parts import side_of
 
 _BITEXT = msgspec.msgpack.Decoder(Bitext)
@@ -28,8 +24,6 @@ _BITEXT = msgspec.msgpack.Decoder(Bitext)
 
 def learn(engine: Engine, seed: int, held_out: int) -> Path:
     """The file of a lexicon learnt from a bounded sample of the training documents."""
-    # The first groups in this order will be held out; a quarter more covers those without pairs.
-    reserved = held_out + (held_out + 3) // 4
     sample = engine.sql(f"""
         WITH candidates AS (
             SELECT piece, number, ordinal, parallel_sentences,
@@ -37,18 +31,14 @@ def learn(engine: Engine, seed: int, held_out: int) -> Path:
             FROM kept WHERE split = 'train' AND parallel_sentences > 0
         ), chosen AS (
             SELECT * FROM candidates SEMI JOIN to_align USING (piece, number)
-            WHERE place > {reserved}
+            WHERE place > {reserved_groups(held_out)}
             QUALIFY sum(parallel_sentences) OVER (ORDER BY place, ordinal) <= {LEARNING_SENTENCES}
         )
         SELECT bitext FROM chosen JOIN to_align USING (piece, number) ORDER BY place, ordinal
         """).fetchall()
-
-    def make(folder: Path) -> None:
-        stretches = [_stretches(_BITEXT.decode(bitext)) for (bitext,) in sample]
-        lexicon = learn_lexicon([pair for each in stretches for pair in each])
-        (folder / "lexicon").write_bytes(lexicon.to_bytes())
-
-    return cached("lexicons", key_of(sample, code_version()), make) / "lexicon"
+    return cached_lexicon(
+        sample, lambda: [pair for (each,) in sample for pair in _stretches(_BITEXT.decode(each))]
+    )
 
 
 def align_tasks(files: Sequence[Path], lexicon: Path, langs: Langs) -> list[Task]:
@@ -68,7 +58,7 @@ def _align_group(file: Path, group: int, lexicon: Path, langs: Langs, folder: Pa
     bitexts = [_BITEXT.decode(record["bitext"]) for record in records]
     stretches = list(map(_stretches, bitexts))
     flat = [pair for each in stretches for pair in each]
-    aligned = iter(align_documents(flat, _load_lexicon(lexicon)))
+    aligned = iter(align_documents(flat, load_lexicon(lexicon)))
     with TableWriter(folder / "pairs", tables.PAIRS) as pairs:
         for record, bitext, own in zip(records, bitexts, stretches, strict=True):
             beads: list[Bead] = []
@@ -78,11 +68,6 @@ def _align_group(file: Path, group: int, lexicon: Path, langs: Langs, folder: Pa
                 src, tgt = src + len(first.sentences), tgt + len(second.sentences)
             for row in pair_rows(bitext, beads, langs):
                 pairs.append((record["piece"], record["number"], *row))
-
-
-@lru_cache(maxsize=1)
-def _load_lexicon(file: Path) -> Lexicon:
-    return Lexicon.from_bytes(file.read_bytes())
 
 
 def _stretches(bitext: Bitext) -> list[tuple[Side, Side]]:

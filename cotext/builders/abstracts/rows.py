@@ -7,19 +7,18 @@ from cotext.builders.abstracts.texts import Bitext
 from cotext.documents import Bead, Langs, Section
 from cotext.normalizers.cleaning import is_placeholder
 from cotext.normalizers.fingerprints import overlap_keys
-from cotext.normalizers.languages import is_wrong_language
+from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES, is_wrong_language
 from cotext.normalizers.parts import parts_of
 
 Row = tuple[Any, ...]
 UNALIGNED = "unaligned"
-_WRITTEN_WITHOUT_SPACES = {"ja", "zh"}
 
 
 def pair_rows(
     bitext: Bitext, beads: Sequence[Bead], langs: Langs, scored: bool = True
 ) -> Iterator[Row]:
     sides = [[sentence for each in sections for sentence in each.sentences] for sections in bitext]
-    spaces = ["" if lang in _WRITTEN_WITHOUT_SPACES else " " for lang in langs]
+    spaces = ["" if lang in WRITTEN_WITHOUT_SPACES else " " for lang in langs]
     # English headings are the best known, and the scheme's own.
     parts = parts_of(beads, bitext, leader=int(langs[1] == "en"))
     for position, (bead, part) in enumerate(zip(beads, parts, strict=True)):
@@ -33,10 +32,10 @@ def pair_rows(
             flaw = "untranslated" if same and flaw != "placeholder" else flaw
         yield (
             position,
-            f"{'+'.join(map(str, bead.src))}-{'+'.join(map(str, bead.tgt))}",
+            bead.numbers,
             first,
             second,
-            f"{len(bead.src)}-{len(bead.tgt)}",
+            bead.shape,
             bead.score if scored else None,
             flaw,
             *((part.tag, part.origin, part.number, *part.headings) if part else (None,) * 5),

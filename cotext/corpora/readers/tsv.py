@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from cotext.corpora.columns import language_columns, rows_of
+from cotext.corpora.columns import ROWS_TO_TELL_COLUMNS, language_columns, rows_of
 from cotext.corpora.files import InputFile
 from cotext.corpora.pieces import Files
 from cotext.documents import Block, Langs, ParallelDocument
-
-_ROWS_TO_TELL_COLUMNS = 200
 
 
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
@@ -19,7 +17,7 @@ def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[ParallelDocu
     (file,) = files
     name = file.as_id(file.plain_name)
     rows = rows_of(file)
-    head = list(islice(rows, _ROWS_TO_TELL_COLUMNS))
+    head = list(islice(rows, ROWS_TO_TELL_COLUMNS))
     if not head:
         return
     (first, second), has_header = language_columns(file, head, langs)

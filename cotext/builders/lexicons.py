@@ -1,0 +1,28 @@
+"""The aligner's lexicon, kept in the cache for the workers that align with it."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from cotext.cache import cached, code_version, key_of
+from cotext.documents import Side
+from cotext.normalizers.alignment import Lexicon, learn_lexicon
+
+
+def reserved_groups(held_out: int) -> int:
+    """How many groups, first by lot, must not be learnt from because they may be held out."""
+    return held_out + (held_out + 3) // 4  # a quarter more covers those without pairs
+
+
+def cached_lexicon(sample: object, documents: Callable[[], Sequence[tuple[Side, Side]]]) -> Path:
+    """The file of the lexicon learnt from `documents`, which `sample` identifies."""
+
+    def make(folder: Path) -> None:
+        (folder / "lexicon").write_bytes(learn_lexicon(documents()).to_bytes())
+
+    return cached("lexicons", key_of(sample, code_version()), make) / "lexicon"
+
+
+@lru_cache(maxsize=1)
+def load_lexicon(file: Path) -> Lexicon:
+    return Lexicon.from_bytes(file.read_bytes())
