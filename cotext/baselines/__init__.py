@@ -1,0 +1,1 @@
+"""From a release to numbers: models, their training, search and metrics."""

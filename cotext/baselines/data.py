@@ -1,0 +1,173 @@
+"""The rows that an experiment names, from releases in folders or on the Hub."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from cotext.baselines.experiment import MAIN_RELEASE, Source
+from cotext.cache import key_of
+from cotext.documents import ContrastiveItem
+from cotext.errors import CotextError
+from cotext.examples import Layout, Level, Protocol, Row, under_protocol, window_of
+from cotext.release.reader import Release, open_release
+
+Location = str | Path | Release
+_HUB_NAME = re.compile(r"hf:(?://datasets/)?([\w.-]+/[\w.-]+)(?:@(.+))?")
+_KINDS = {
+    "sentence": ("abstracts", "subtitles"),
+    "window": ("subtitles",),
+    "context": ("subtitles-monolingual",),
+}
+_USED_COLUMNS = {"id", "translation", "text", "context", "slot", "synthetic", "doc_id", "part"}
+_USED_COLUMNS |= {"domain", "corpus", "section", "predicted_section", "section_origin", "heading"}
+
+
+def open_data(location: Location) -> Release:
+    """A folder, or `hf:ORG/NAME[@REVISION]` on the Hub."""
+    if isinstance(location, Release):
+        return location
+    if not (match := _HUB_NAME.fullmatch(str(location))):
+        return open_release(location)
+    from huggingface_hub import snapshot_download
+
+    try:
+        folder = snapshot_download(match[1], repo_type="dataset", revision=match[2])
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise CotextError(f"{location}: could not be fetched from the Hub: {cause}") from None
+    return open_release(folder)
+
+
+def open_releases(data: Location | Mapping[str, Location]) -> dict[str, Release]:
+    named = data if isinstance(data, Mapping) else {MAIN_RELEASE: data}
+    return {name: open_data(location) for name, location in named.items()}
+
+
+def named_release(releases: Mapping[str, Release], name: str) -> Release:
+    if name not in releases:
+        raise CotextError(f"the experiment needs a release named {name}: add --data {name}=RELEASE")
+    return releases[name]
+
+
+def matching_splits(release: Release, config: str, patterns: Sequence[str]) -> list[str]:
+    splits = release.config(config).splits
+    for pattern in patterns:
+        if not any(fnmatchcase(split, pattern) for split in splits):
+            known = ", ".join(splits)
+            raise CotextError(f"{release.folder}: {config} has no split {pattern!r}, only {known}")
+    return [split for split in splits if any(fnmatchcase(split, glob) for glob in patterns)]
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Some rows of one split. Making one checks that they are there."""
+
+    release: Release
+    config: str
+    split: str
+    protocol: Protocol = "sentences"
+    where: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.release.files(self.config, self.split)
+        self.require_columns(list(self.where))
+        if self.protocol not in ("sentences", "paper"):
+            raise CotextError(f"protocol must be sentences or paper, not {self.protocol!r}")
+        if self.protocol == "paper" and self.kind != "abstracts":
+            raise CotextError(f"{self}: protocol paper is for pairs from abstracts")
+
+    def __str__(self) -> str:
+        return f"{self.release.folder}: {self.config} {self.split}"
+
+    @property
+    def kind(self) -> str:
+        return self.release.config(self.config).kind
+
+    @property
+    def langs(self) -> tuple[str, ...]:
+        return self.release.config(self.config).langs
+
+    @property
+    def size(self) -> int:
+        """Rows in the split, before any is left out or added."""
+        return self.release.config(self.config).rows(self.split)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(next(self.release.batches(self.config, self.split)).column_names)
+
+    @property
+    def key(self) -> str:
+        shards = self.release.config(self.config).splits[self.split]
+        return key_of([shard.rows_sha256 for shard in shards], self.protocol, self.where)
+
+    def require_columns(self, names: Sequence[str]) -> None:
+        if names and (absent := set(names) - set(self.columns)):
+            raise CotextError(f"{self}: has no column {', '.join(sorted(absent))}")
+
+    def require_language(self, lang: str) -> None:
+        if lang not in self.langs:
+            raise CotextError(f"{self}: has no language {lang!r}, only {', '.join(self.langs)}")
+
+    def require_tags(self, layout: Layout, levels: Sequence[Level]) -> None:
+        self.require_columns([level for level in levels if level not in layout.fixed_tags])
+
+    def require_examples(self, layout: Layout) -> None:
+        if self.kind not in _KINDS[layout.form]:
+            raise CotextError(f"{self}: holds {self.kind}, which lack the form {layout.form}")
+        self.require_language(layout.target)
+        if layout.form != "context":
+            self.require_language(layout.source)
+        self.require_tags(layout, layout.tagged_levels)
+
+    def rows(self, left_out: Counter[str | None] | None = None) -> Iterator[Row]:
+        return under_protocol(self._kept(left_out), self.protocol, self.split)
+
+    def tag_names(self, level: Level) -> set[str]:
+        """In any split of the config, so that a model has a token for each."""
+        columns = [name for name in self.columns if name in (level, f"predicted_{level}")]
+        batches = self.release.batches(self.config, None, columns) if columns else ()
+        found = (column.unique().drop_null() for batch in batches for column in batch.columns)
+        return {name for names in found for name in names.to_pylist()}
+
+    def _kept(self, left_out: Counter[str | None] | None) -> Iterator[Row]:
+        columns = [name for name in self.columns if name in _USED_COLUMNS or name in self.where]
+        for batch in self.release.batches(self.config, self.split, columns):
+            for row in batch.to_pylist():
+                if all(row[column] in values for column, values in self.where.items()):
+                    yield row
+                elif left_out is not None:
+                    left_out["not selected"] += 1
+
+
+def select(releases: Mapping[str, Release], source: Source, layout: Layout) -> Selection:
+    release = named_release(releases, source.release)
+    config = source.config or release.default_config
+    selection = Selection(release, config, source.split, layout.protocol, source.where)
+    selection.require_examples(layout)
+    return selection
+
+
+def contrastive_items(release: Release, config: str, split: str) -> list[ContrastiveItem]:
+    if release.config(config).kind != "contrastive":
+        raise CotextError(f"{release.folder}: {config} is not a contrastive set")
+    return [
+        ContrastiveItem(
+            tuple(pair[row["original"]] for pair in window_of(row | {"slot": len(row["context"])})),
+            tuple(map(tuple, row["candidates"])),
+            row["correct"],
+            row["distance"],
+        )
+        for row in release.table(config, split).to_pylist()
+    ]
+
+
+def require_direction(release: Release, config: str, layout: Layout) -> None:
+    """A contrastive set tests one direction only."""
+    source = next(release.batches(config, None, ["original"]))[0][0].as_py()
+    if source != layout.source or layout.target not in release.config(config).langs:
+        direction = f"{layout.source} to {layout.target}"
+        raise CotextError(f"{release.folder}: {config} does not test {direction}")

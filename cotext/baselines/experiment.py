@@ -1,0 +1,216 @@
+"""An experiment is data: TOML files laid over each other, and overrides on top."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from cotext.errors import CotextError
+from cotext.examples import Layout
+
+FORMAT_VERSION = 1
+MAIN_RELEASE = "main"
+_BUILT_IN = Path(__file__).parent / "experiments"
+
+Count = Annotated[int, Meta(ge=1)]
+Whole = Annotated[int, Meta(ge=0)]
+Positive = Annotated[float, Meta(gt=0)]
+Share = Annotated[float, Meta(ge=0, lt=1)]
+Precision = Literal["auto", "fp32", "bf16"]
+
+
+class _Table(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Source(_Table, frozen=True):
+    """Rows to train on."""
+
+    release: str = MAIN_RELEASE
+    config: str | None = None  # the release's first
+    split: str = "train"
+    where: dict[str, tuple[str, ...]] = {}  # for a column, the values to keep
+    weight: Positive | None = None  # its share of the examples drawn; else its size decides
+
+
+class Subwords(_Table, frozen=True):
+    size: Annotated[int, Meta(ge=384)] = 32_000  # at most, with bytes and tags
+    joint: bool = True
+    algorithm: Literal["unigram", "bpe"] = "unigram"
+    sentences: Count = 2_000_000  # to learn from, at most
+
+
+class Architecture(_Table, frozen=True):
+    encoder_layers: Count = 6
+    decoder_layers: Count = 6
+    width: Count = 512
+    feed_forward: Count = 2048
+    heads: Count = 8
+    tie_source: bool = True  # the target's embeddings are always those of the output
+    pretrained: str | None = None  # a Hugging Face model, in place of all the above
+    prompt: str = ""  # before each source; {source} and {target} are the languages' names
+
+
+class Training(_Table, frozen=True):
+    updates: Whole = 100_000
+    update_tokens: Count = 16_384  # target tokens, over all processes
+    batch_tokens: Count | None = None  # in one forward pass; by default what suits the device
+    max_length: Count = 256
+    learning_rate: Positive = 5e-4
+    warmup: Count = 4000
+    betas: tuple[Share, Share] = (0.9, 0.98)
+    weight_decay: Share = 0.0
+    clip_norm: Positive | None = None
+    dropout: Share = 0.1
+    label_smoothing: Share = 0.1
+    precision: Precision = "auto"
+    compile: bool | None = None  # by default on CUDA only
+    log_every: Count = 100
+    checkpoint_every: Count = 1000
+
+
+class Validation(_Table, frozen=True):
+    release: str = MAIN_RELEASE
+    config: str | None = None  # that of the first source
+    splits: tuple[str, ...] = ("validation*",)
+    contrastive: str | None = None  # a config whose validation splits are scored too
+    every: Count = 2000
+    rows: Count | None = None  # at most, evenly spaced
+    beam: Count = 1
+    choose_by: Literal["bleu", "loss"] = "bleu"
+    patience: Count | None = None  # validations without a new best, before training stops
+
+
+class Search(_Table, frozen=True):
+    beam: Count = 4
+    length_penalty: Annotated[float, Meta(ge=0)] = 1.0
+    sample: bool = False
+    temperature: Positive = 1.0
+    top_k: Count | None = None
+    seed: Whole = 0
+
+
+class Experiment(_Table, frozen=True, kw_only=True):
+    format_version: int = FORMAT_VERSION
+    seed: Whole = 1
+    fine_tunes: bool = False  # so that it is not trained from nothing by mistake
+    examples: Layout
+    sources: Annotated[tuple[Source, ...], Meta(min_length=1)] = (Source(),)
+    vocabulary: Subwords = Subwords()
+    model: Architecture = Architecture()
+    training: Training = Training()
+    validation: Validation = Validation()
+    search: Search = Search()
+
+    def __post_init__(self) -> None:
+        layout, model = self.examples, self.model
+        weighted = {source.weight is not None for source in self.sources}
+        faults = {
+            "give a weight to every source, or to none": len(weighted) > 1,
+            "model.width must be a multiple of twice model.heads": model.width % (2 * model.heads),
+            "model.tie_source needs vocabulary.joint": (
+                model.tie_source and not self.vocabulary.joint and not model.pretrained
+            ),
+            "examples.levels names a level twice": len(set(layout.levels)) < len(layout.levels),
+            "examples.source and examples.target are the same language": (
+                layout.source == layout.target and layout.form != "context"
+            ),
+            "the form context has no BLEU: set validation.choose_by to loss": (
+                layout.form == "context" and self.validation.choose_by == "bleu"
+            ),
+        }
+        for message, is_faulty in faults.items():
+            if is_faulty:
+                raise ValueError(message)
+
+
+def built_in_experiments() -> list[str]:
+    return sorted(file.stem for file in _BUILT_IN.glob("*.toml"))
+
+
+def load_experiment(
+    experiment: str | Path | Experiment, overrides: Mapping[str, Any] | None = None
+) -> Experiment:
+    """From built-in names or files joined by `+`, and overrides such as `{"model.width": 256}`."""
+    if isinstance(experiment, Experiment):
+        name, settings = "experiment", msgspec.json.decode(msgspec.json.encode(experiment))
+    else:
+        name = str(experiment)
+        settings = _layers([name] if Path(name).is_file() else name.split("+"), Path(), ())
+    settings.setdefault("sources", [{}])
+    for key, value in (overrides or {}).items():
+        try:
+            _override(settings, key.split("."), deepcopy(value))
+        except (IndexError, TypeError, ValueError, AttributeError):
+            raise CotextError(f"{name}: has no setting {key}") from None
+    try:
+        return msgspec.convert(settings, Experiment)
+    except msgspec.ValidationError as error:
+        raise CotextError(f"{name}: {str(error).replace('`$.', '`')}") from None
+
+
+def changed_search(search: Search, **changes: Any) -> Search:
+    """`search` with those of `changes` that are not None, checked."""
+    given = {key: value for key, value in changes.items() if value is not None}
+    try:
+        return msgspec.convert(msgspec.structs.asdict(search) | given, Search)
+    except msgspec.ValidationError as error:
+        raise CotextError(f"search: {str(error).replace('`$.', '`')}") from None
+
+
+def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
+    """Each is `KEY=VALUE`, where the value is TOML, `none`, or else a string."""
+    overrides: dict[str, Any] = {}
+    for assignment in assignments:
+        key, equals, text = assignment.partition("=")
+        if not equals:
+            raise CotextError(f"{assignment}: a setting is written KEY=VALUE")
+        try:
+            overrides[key] = tomllib.loads(f"value = {text}")["value"]
+        except tomllib.TOMLDecodeError:
+            overrides[key] = None if text == "none" and key != "examples.tags" else text
+    return overrides
+
+
+def _layers(names: Iterable[str], folder: Path, within: tuple[Path, ...]) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for name in names:
+        is_built_in = name in built_in_experiments()
+        file = _BUILT_IN / f"{name}.toml" if is_built_in else folder / name
+        if not file.is_file():
+            known = ", ".join(built_in_experiments())
+            raise CotextError(f"{file}: neither a file nor a built-in experiment ({known})")
+        if file.resolve() in within:
+            raise CotextError(f"{file}: extends itself")
+        try:
+            layer = tomllib.loads(file.read_text("utf-8-sig"))
+        except (tomllib.TOMLDecodeError, UnicodeError) as error:
+            raise CotextError(f"{file}: not TOML in UTF-8: {error}") from None
+        if (version := layer.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
+            raise CotextError(f"{file}: experiment format {version} needs a newer cotext")
+        if not isinstance(parents := layer.pop("extends", ""), str):
+            raise CotextError(f'{file}: extends takes a string, such as "biomed+small"')
+        inherited = _layers(
+            filter(None, parents.split("+")), file.parent, (*within, file.resolve())
+        )
+        settings = _merged(settings, _merged(inherited, layer))
+    return settings
+
+
+def _merged(below: Any, above: Any) -> Any:
+    if not (isinstance(below, dict) and isinstance(above, dict)):
+        return above
+    return below | {key: _merged(below.get(key), value) for key, value in above.items()}
+
+
+def _override(settings: Any, path: list[str], value: Any) -> None:
+    key = int(path[0]) if isinstance(settings, list) else path[0]
+    if len(path) == 1:
+        settings[key] = value
+    else:
+        inner = settings[key] if isinstance(key, int) else settings.setdefault(key, {})
+        _override(inner, path[1:], value)

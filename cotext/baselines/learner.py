@@ -1,0 +1,146 @@
+"""One update of a model's weights. Nothing in it makes the host wait for the device."""
+
+from collections.abc import Callable, Mapping
+from math import ceil
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from cotext.baselines.batches import Batch, Shape, Update, as_batch
+from cotext.baselines.devices import Team, find_dtype
+from cotext.baselines.experiment import Training
+from cotext.baselines.loss import summed_loss
+from cotext.baselines.model import Model
+
+_BATCH_TOKENS = {"cpu": 2048, "cuda": 16_384}
+_ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
+
+
+def learning_rate(settings: Training, number: int) -> float:
+    """Rises in a line through the warm-up, then falls as the inverse square root."""
+    progress = number / settings.warmup
+    return settings.learning_rate * min(progress, float(progress**-0.5))
+
+
+class Learner:
+    def __init__(self, model: Model, settings: Training, seed: int, team: Team) -> None:
+        self.model, self._settings, self._seed, self._team = model.train(), settings, seed, team
+        self.device = model.output.weight.device
+        self.dtype = find_dtype(settings.precision, self.device)
+        on_gpu = self.device.type == "cuda"
+        self._compiled = model.packs and (on_gpu if settings.compile is None else settings.compile)
+        if self._compiled:
+            model.compile_layers()
+        self._graphs = _Graphs(self._backward) if self._compiled and on_gpu else None
+        self._generator = (
+            torch.cuda.default_generators[self.device.index] if on_gpu else torch.default_generator
+        )
+
+        # The gradients and the loss share one buffer, so that one exchange adds up the team's.
+        self._weights = {name: w for name, w in model.named_parameters() if w.requires_grad}
+        sizes = [weight.numel() for weight in self._weights.values()]
+        self._sums = torch.zeros(sum(sizes) + 1, device=self.device)
+        self._gradients, self._loss = self._sums[:-1], self._sums[-1]
+        for weight, room in zip(self._weights.values(), self._gradients.split(sizes), strict=True):
+            weight.grad = room.view_as(weight)
+        self._optimiser = torch.optim.AdamW(
+            self._weights.values(),
+            betas=settings.betas,
+            weight_decay=settings.weight_decay,
+            fused=True,
+        )
+
+    def learn(self, update: Update, number: int) -> Tensor:
+        """Makes update `number`, from 1. Returns its summed loss and its gradient's norm."""
+        self._sums.zero_()
+        for first_row, batch in self._share_of(update):
+            backward = self._graphs.ready_for(batch, self._sums) if self._graphs else self._backward
+            # Dropout depends on the place in training alone, so there is no random state to save.
+            seeds = np.random.SeedSequence([self._seed, number, first_row])
+            self._generator.manual_seed(int(seeds.generate_state(1)[0]))
+            backward(batch)
+        self._team.add_up(self._sums)
+
+        tokens = update.tokens
+        norm = self._gradients.dot(self._gradients).sqrt() / tokens
+        clip = self._settings.clip_norm
+        self._gradients.mul_((clip / norm).clamp(max=1) / tokens if clip else 1 / tokens)
+        self._optimiser.param_groups[0]["lr"] = learning_rate(self._settings, number)
+        self._optimiser.step()
+        return torch.stack([self._loss, norm])
+
+    def optimiser_state(self) -> dict[str, Tensor]:
+        return {
+            f"{key}/{name}": value
+            for name, weight in self._weights.items()
+            for key, value in self._optimiser.state.get(weight, {}).items()
+        }
+
+    def restore_optimiser(self, saved: Mapping[str, Tensor]) -> None:
+        for name, weight in self._weights.items():
+            if f"step/{name}" in saved:
+                state = {key: saved[f"{key}/{name}"] for key in _ADAM_STATE}
+                self._optimiser.state[weight] = {
+                    key: value.to(self.device, copy=True) for key, value in state.items()
+                }
+
+    def _share_of(self, update: Update) -> list[tuple[int, Batch]]:
+        """This process's part of the update, in batches that fit the device, by first row."""
+        shape, team = update.shape, self._team
+        batch_tokens = self._settings.batch_tokens or _BATCH_TOKENS[self.device.type]
+        passes = team.size * ceil(shape.rows * shape.target_width / batch_tokens / team.size)
+        count = ceil(shape.rows / passes)
+        batches = []
+        for first in range(team.rank * count, len(update.rows), team.size * count):
+            rows = update.rows[first : first + count]
+            height = count if self._compiled else len(rows)  # compiled code wants few shapes
+            batch = as_batch(rows, Shape(height, shape.source_width, shape.target_width))
+            batches.append((first, batch.to(self.device)))
+        return batches
+
+    def _backward(self, batch: Batch) -> None:
+        is_mixed = self.dtype != torch.float32
+        with torch.autocast(self.device.type, torch.bfloat16, is_mixed, cache_enabled=False):
+            states, smoothing = self.model(batch), self._settings.label_smoothing
+            loss = summed_loss(states, self.model.output, batch.target, smoothing, self._compiled)
+        loss.backward()
+        self._loss.add_(loss.detach())
+
+
+class _Graphs:
+    """A CUDA graph of the forward and backward pass, for each shape of batch."""
+
+    def __init__(self, backward: Callable[[Batch], None]) -> None:
+        self._backward = backward
+        self._replays: dict[tuple[int, ...], Callable[[Batch], None]] = {}
+        # They may share memory, because all that outlives a replay is in buffers made before.
+        self._memory = torch.cuda.graph_pool_handle()
+        self._stream = torch.cuda.Stream()
+
+    def ready_for(self, batch: Batch, sums: Tensor) -> Callable[[Batch], None]:
+        shape = (*batch.source.ids.shape, *batch.target.ids.shape)
+        if shape not in self._replays:
+            before = sums.clone()
+            self._replays[shape] = self._captured(batch)
+            sums.copy_(before)
+        return self._replays[shape]
+
+    def _captured(self, inputs: Batch) -> Callable[[Batch], None]:
+        """`inputs` stay with the graph, and later batches are copied into them."""
+        self._stream.wait_stream(torch.cuda.current_stream())
+        with torch.cuda.stream(self._stream):
+            for _ in range(2):  # compiling and tuning cannot be captured
+                self._backward(inputs)
+        torch.cuda.current_stream().wait_stream(self._stream)
+        graph = torch.cuda.CUDAGraph()
+        # NCCL's watchdog thread makes calls that the default mode would take for errors.
+        with torch.cuda.graph(graph, self._memory, self._stream, capture_error_mode="thread_local"):
+            self._backward(inputs)
+
+        def replay(batch: Batch) -> None:
+            for room, tensor in zip(inputs.tensors(), batch.tensors(), strict=True):
+                room.copy_(tensor)
+            graph.replay()
+
+        return replay

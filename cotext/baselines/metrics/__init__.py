@@ -1,0 +1,1 @@
+"""Scores of anyone's output. Nothing here needs PyTorch."""

@@ -1,0 +1,196 @@
+"""A trained model at work: translating rows or segments, and scoring given targets."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from zlib import crc32
+
+import torch
+from msgspec.structs import replace as replace_fields
+from tqdm import tqdm
+
+from cotext.baselines.batches import Batch, by_length, moved, padded
+from cotext.baselines.corpus import Ids, Pair, encode_examples
+from cotext.baselines.experiment import Experiment, Search
+from cotext.baselines.loss import token_losses
+from cotext.baselines.model import Model
+from cotext.baselines.search import Goal, Grammar, Hypothesis, beam_width, search
+from cotext.baselines.vocabulary import Vocabulary
+from cotext.documents import ContrastiveItem
+from cotext.errors import CotextError
+from cotext.examples import SEPARATOR, Example, Level, Row, Segment, Tag, separated
+
+# Source tokens times beams. A GPU needs many, to hide the cost of launching each step's kernels.
+_BATCH_TOKENS = {"cpu": 8192, "cuda": 131_072}
+
+Segments = Sequence[Segment]
+
+
+@dataclass(frozen=True, slots=True)
+class Translation:
+    text: str  # the last sentence
+    sentences: tuple[str, ...]  # all that the model wrote, however many
+    tags: tuple[str, ...]  # on the target, whether forced or predicted
+    score: float
+    is_cut: bool  # at the limit of length
+
+
+class Translator:
+    def __init__(
+        self,
+        model: Model,
+        vocabulary: Vocabulary,
+        experiment: Experiment,
+        dtype: torch.dtype = torch.float32,
+        batch_tokens: int | None = None,
+    ) -> None:
+        self.model, self.vocabulary, self.experiment = model.frozen(dtype), vocabulary, experiment
+        self.layout = experiment.examples
+        self.device = model.output.weight.device
+        self.batch_tokens = batch_tokens or _BATCH_TOKENS[self.device.type]
+
+    def translate_rows(
+        self,
+        rows: Iterable[Row],
+        search: Search | None = None,
+        prefix: int = 0,
+        fixed_tags: Mapping[Level, str] | None = None,
+    ) -> list[Translation]:
+        """Forces the first `prefix` target tags. `fixed_tags` stand in for the rows' own."""
+        rows = list(rows)
+        layout = replace_fields(
+            self.layout, fixed_tags={**self.layout.fixed_tags, **(fixed_tags or {})}
+        )
+        if not 0 <= prefix <= len(layout.target_levels):
+            count = len(layout.target_levels)
+            raise CotextError(f"a prefix of {prefix} tags, but the model has {count} on its target")
+        levels = layout.target_levels[:prefix]
+        prefixes = [[layout.tag(row, level) for level in levels] for row in rows]
+        keys = [crc32(row["id"].encode()) for row in rows]
+        return self.translate([layout.source_of(row) for row in rows], search, prefixes, keys)
+
+    def translate(
+        self,
+        sources: Sequence[Segments],
+        search: Search | None = None,
+        prefixes: Sequence[Segments] | None = None,
+        keys: Sequence[int] | None = None,
+    ) -> list[Translation]:
+        """A sample depends on the seed and the source's key, which by default is its index."""
+        if any(isinstance(source, str) for source in sources):
+            raise TypeError("each source is a sequence of segments, such as [sentence]")
+        prefixes = prefixes or [()] * len(sources)
+        keys = keys or range(len(sources))
+        source_ids = self.vocabulary.encode(sources, "source")
+        prefix_ids = [ids[:-1] for ids in self.vocabulary.encode(prefixes, "target")]
+        goals = [
+            Goal(self._limit(len(source), len(prefix)), prefix, key)
+            for source, prefix, key in zip(source_ids, prefix_ids, keys, strict=True)
+        ]
+        found = self.search_ids(source_ids, goals, search or self.experiment.search)
+        results = [self._read(best, goal) for best, goal in zip(found, goals, strict=True)]
+
+        # Where a window came back in one piece, its last sentence is translated alone.
+        fused = [
+            index
+            for index, (source, result) in enumerate(zip(sources, results, strict=True))
+            if SEPARATOR in source and sum(map(bool, result.sentences)) < 2
+        ]
+        if fused:
+            alone = [[*_tags(sources[index]), sources[index][-1]] for index in fused]
+            tags = [_tags(prefixes[index]) for index in fused]
+            again = self.translate(alone, search, tags, [keys[index] for index in fused])
+            for index, result in zip(fused, again, strict=True):
+                results[index] = replace(results[index], text=result.text)
+        return results
+
+    @torch.inference_mode()
+    def search_ids(
+        self, sources: Sequence[Sequence[int]], goals: Sequence[Goal], settings: Search
+    ) -> list[Hypothesis]:
+        self._require_positions(sources)
+        beam, grammar = beam_width(settings), self._grammar()
+        best: dict[int, Hypothesis] = {}
+        with tqdm(desc="translate", total=len(sources), unit=" lines", delay=5, leave=False) as bar:
+            # A short source still takes a row of logits, and may have a long target.
+            sizes = [
+                max(len(ids), goal.limit // 4, 16) for ids, goal in zip(sources, goals, strict=True)
+            ]
+            for group in by_length(sizes, self.batch_tokens // beam):
+                rows = moved(padded([sources[index] for index in group]), self.device)
+                decoder = self.model.decoder(rows, beam)
+                found = search(decoder, [goals[i] for i in group], grammar, settings, self.device)
+                if not all(found):
+                    raise CotextError("the model gives no finite score: its weights are damaged")
+                best |= {index: beams[0] for index, beams in zip(group, found, strict=True)}
+                bar.update(len(group))
+        return [best[index] for index in range(len(sources))]
+
+    def losses(self, examples: Sequence[Example]) -> list[float]:
+        """The negative log-probability of each target, in nats. Equal examples tie exactly."""
+        distinct = list(dict.fromkeys(examples))
+        losses = self.pair_losses(encode_examples(self.vocabulary, distinct))
+        by_example = dict(zip(distinct, losses, strict=True))
+        return [by_example[example] for example in examples]
+
+    @torch.inference_mode()
+    def pair_losses(self, pairs: Sequence[Pair]) -> list[float]:
+        self._require_positions(ids for pair in pairs for ids in pair)
+        losses: dict[int, float] = {}
+        for group in by_length([max(map(len, pair)) for pair in pairs], self.batch_tokens // 4):
+            sides = (padded([pairs[index][side] for index in group]) for side in (0, 1))
+            batch = Batch(*sides).to(self.device)
+            sums = token_losses(self.model(batch), self.model.output, batch.target).sum(1)
+            losses.update(zip(group, sums.tolist(), strict=True))
+        return [losses[index] for index in range(len(pairs))]
+
+    def contrastive_losses(self, items: Sequence[ContrastiveItem]) -> list[float]:
+        """One a candidate, in order. A sentence-level model sees the last sentences alone."""
+        if self.layout.form == "context" or self.layout.tagged_levels:
+            raise CotextError("contrastive sets are for models that translate, without tags")
+        seen = slice(None) if self.layout.form == "window" else slice(-1, None)
+        return self.losses(
+            [
+                Example(tuple(separated(item.source[seen])), tuple(separated(candidate[seen])))
+                for item in items
+                for candidate in item.candidates
+            ]
+        )
+
+    def _limit(self, source: int, prefix: int) -> int:
+        longest = self.experiment.training.max_length
+        free = longest if self.layout.form == "context" else 2 * source + 16
+        limit = max(free + len(self.layout.target_levels), prefix + source + 1)
+        return min(limit, self.model.longest or limit)
+
+    def _require_positions(self, sequences: Iterable[Ids]) -> None:
+        longest = max((len(ids) for ids in sequences), default=0)
+        if self.model.longest and longest > self.model.longest:
+            raise CotextError(f"a line has {longest} tokens; the model takes {self.model.longest}")
+
+    def _grammar(self) -> Grammar:
+        """Tags open a target, each of its level, and stand nowhere else."""
+        vocabulary = self.vocabulary
+        openings = [
+            [vocabulary.id_of(Tag(name)) for name in vocabulary.tags.levels[level]]
+            for level in self.layout.target_levels
+        ]
+        first_banned = vocabulary.id_of(SEPARATOR) + (self.layout.form != "sentence")
+        banned = [*vocabulary.unwritable, *range(first_banned, vocabulary.size)]
+        return Grammar(vocabulary.end, openings, banned)
+
+    def _read(self, hypothesis: Hypothesis, goal: Goal) -> Translation:
+        segments = self.vocabulary.decode(hypothesis.ids)
+        sentences = [""]
+        for segment in segments:
+            if segment == SEPARATOR:
+                sentences.append("")
+            elif isinstance(segment, str):
+                sentences[-1] += segment
+        last = next(filter(None, reversed(sentences)), "")
+        tags = tuple(tag.name for tag in _tags(segments))
+        is_cut = len(hypothesis.ids) + 1 >= goal.limit
+        return Translation(last, tuple(sentences), tags, hypothesis.score, is_cut)
+
+
+def _tags(segments: Segments) -> list[Tag]:
+    return [segment for segment in segments if isinstance(segment, Tag)]
