@@ -66,7 +66,8 @@ def build(
 def command(**arguments: Any) -> None:
     """Build a release from raw files.
 
-    RECIPE is a TOML file or a built-in name: abstracts, biomed or sample.
+    RECIPE is a TOML file or a built-in name: abstracts, subtitles, biomed, opensubtitles,
+    voita19 or sample.
     PATHS are files, folders and archives.
     """
     release = build(**arguments)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -18,7 +19,14 @@ if TYPE_CHECKING:
 
     Line = Callable[[Row], str]
 
-FORMATS = ("moses", "tagged", "jsonl")
+FORMATS = ("moses", "tagged", "eos", "jsonl")
+_TEXT_FORMATS = {
+    "abstracts": ("moses", "tagged"),
+    "abstracts-monolingual": ("moses", "tagged"),
+    "subtitles": ("moses", "eos"),
+    "subtitles-monolingual": ("moses", "eos"),
+    "contrastive": ("moses", "eos"),
+}
 _COMPRESSIONS = (".gz", ".bz2", ".xz")
 
 
@@ -35,7 +43,8 @@ def export(
     """Writes `output.LANG` for each language, or `output.jsonl`, and returns their paths.
 
     An `output` that ends in `.gz`, `.bz2` or `.xz` has them compressed. The format `tagged` puts
-    the three tags before the lines of `tagged_lang`, which is English where the pair has it.
+    the three tags before the lines of `tagged_lang`, which is English where the pair has it; `eos`
+    joins each subtitle row with its context.
     """
     from tqdm import tqdm
 
@@ -74,8 +83,12 @@ def _lines(
         import msgspec
 
         return {"jsonl": lambda row: msgspec.json.encode(row).decode()}, None
-    if config.kind not in ("abstracts", "abstracts-monolingual"):
-        raise CotextError(f"{name} cannot be exported as {format}; use jsonl")
+    if format not in (possible := _TEXT_FORMATS.get(config.kind, ())):
+        raise CotextError(
+            f"{name} cannot be exported as {format}; use {' or '.join([*possible, 'jsonl'])}"
+        )
+    if format == "eos":
+        return _window_lines(config)
     column = "translation" if len(config.langs) == 2 else "text"
 
     def plain(lang: str) -> Line:
@@ -90,6 +103,30 @@ def _lines(
     text = lines[lang]
     lines[lang] = lambda row: examples.render([*examples.tags_of(row), text(row)])
     return lines, [column, *examples.TAG_COLUMNS]
+
+
+def _window_lines(config: Config) -> tuple[dict[str, Line], Sequence[str]]:
+    """A contrastive example takes a line for each candidate, as scorers of such sets expect."""
+    from cotext.normalizers.windows import join_window
+
+    def window(lang: str, row: Row) -> str:
+        return join_window([pair[lang] for pair in examples.window_of(row)])
+
+    def candidates(lang: str, row: Row) -> str:
+        if lang != row["original"]:
+            return "\n".join(map(join_window, row["candidates"]))
+        source = join_window([pair[lang] for pair in (*row["context"], row["translation"])])
+        return "\n".join([source] * len(row["candidates"]))
+
+    def monolingual(lang: str, row: Row) -> str:
+        return join_window([*row["context"], row["text"]])
+
+    line, columns = {
+        "subtitles": (window, ["translation", "slot"]),
+        "contrastive": (candidates, ["translation", "candidates", "original"]),
+        "subtitles-monolingual": (monolingual, ["text"]),
+    }[config.kind]
+    return {lang: partial(line, lang) for lang in config.langs}, ["context", *columns]
 
 
 def _named(prefix: Path, suffix: str) -> Path:

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from xxhash import xxh3_64_intdigest
 
 from cotext.normalizers.cleaning import clean
 
 # All that `clean` may change: anything but single spaces between ASCII and everyday Latin,
 # Greek and Cyrillic letters, less those that open tags, entities or mojibake.
 _UNCLEAN = "[^ -%'-;=-~ÀÁÄ-őŔ-şŢ-ŷŹ-żΆΈ-ΊΌΎ-ΡΣ-ώЁА-яё]|^ | $|  "
+_IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
+_OUTER_MARKS = r"^[^\pL\pN]+|[^\pL\pM\pN]+$"
 
 
 def clean_all(texts: pa.Array) -> pa.Array:
@@ -25,3 +29,29 @@ def redo(
         return results
     redone = pa.array(map(function, texts.filter(chosen).to_pylist()), pa.string())
     return pc.replace_with_mask(results, chosen, redone)
+
+
+def hashes_of(texts: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    values = texts.cast(pa.large_binary()).to_numpy(zero_copy_only=False)
+    return np.fromiter(map(xxh3_64_intdigest, values), np.uint64, len(values))
+
+
+def without_spaces(texts: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    """Clean text has no white space but the space."""
+    return pc.replace_substring(texts, " ", "")
+
+
+def words_of(texts: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:
+    """For each word, the index of its text and its hash, less case and outer punctuation."""
+    if isinstance(texts, pa.ChunkedArray):
+        texts = texts.combine_chunks()
+    spaced = texts
+    if pc.match_substring_regex(texts, _IDEOGRAPH).true_count:
+        spaced = pc.replace_substring_regex(texts, _IDEOGRAPH, r" \0 ")
+    tokens = pc.ascii_split_whitespace(spaced)
+    encoded = pc.dictionary_encode(tokens.flatten())
+    words = pc.utf8_lower(pc.replace_substring_regex(encoded.dictionary, _OUTER_MARKS, ""))
+    indices = encoded.indices.to_numpy()
+    is_word = (pc.binary_length(words).to_numpy() > 0)[indices]
+    owners = tokens.value_parent_indices().to_numpy()
+    return owners[is_word], hashes_of(words)[indices[is_word]]

@@ -1,13 +1,21 @@
 """Windows of sentences on one line, joined by `_eos` as context-aware toolkits have them."""
 
 import re
+from collections.abc import Sequence
 
 from cotext.examples import SEPARATOR
 
+_WRITTEN = str(SEPARATOR)
+_DEFUSED = _WRITTEN.replace("_", "_ ")
 _SEPARATOR = re.compile(rf"(?<!\S){SEPARATOR}(?!\S)")
 
 
+def join_window(sentences: Sequence[str]) -> str:
+    """A sentence that spells the separator gets a space into it, so that it stays one sentence."""
+    return f" {_WRITTEN} ".join([sentence.replace(_WRITTEN, _DEFUSED) for sentence in sentences])
+
+
 def split_window(line: str) -> list[str]:
-    if "_" not in line:
+    if _WRITTEN not in line:
         return [line]
     return [sentence.strip() for sentence in _SEPARATOR.split(line)]

@@ -1,0 +1,1 @@
+"""Subtitles to pairs with their real context, completed contexts, and monolingual windows."""

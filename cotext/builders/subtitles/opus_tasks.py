@@ -1,0 +1,107 @@
+"""Cuts OPUS's few huge files into tasks of some films each."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import msgspec
+import pyarrow as pa
+
+from cotext.builders.executors import Task
+from cotext.builders.job import Job
+from cotext.builders.subtitles.parse import save
+from cotext.corpora.files import InputFile
+from cotext.corpora.links import LINKS_IN_A_BATCH, Counted, Found, Skipped
+from cotext.corpora.pieces import Piece
+from cotext.corpora.readers import opus
+from cotext.documents import Langs
+
+_FILMS_IN_A_TASK = 100
+_GROUPS = pa.schema({"targets": pa.list_(pa.string()), "overlaps": pa.list_(pa.string())})
+_Documents = list[tuple[str, str]]  # fromDoc and toDoc of each film of a batch
+
+
+@dataclass
+class OpusWork:
+    tasks: list[Task] = field(default_factory=list)
+    remarks: list[Counted | Skipped] = field(default_factory=list)
+
+
+def opus_work(job: Job, piece: Piece, langs: Langs, monolingual: Sequence[str]) -> OpusWork:
+    documents = dict.fromkeys(filter(opus.is_document, piece.files))
+    shelf = opus.shelve(list(documents))
+    work, used = OpusWork(), set()
+    for alignment in (file for file in piece.files if file not in documents):
+        if not shelf:
+            cause = "none of the documents that it aligns is among the inputs"
+            work.remarks.append(Skipped(alignment.name, cause))
+            continue
+        indexing = job.parse_task(replace(piece, files=(alignment,)), _index, "index")
+        (index,) = job.workers.fill("read the alignment", [indexing])
+        batches = msgspec.json.decode((index / "documents").read_bytes(), type=list[_Documents])
+        for number, films in enumerate(batches):
+            names = [opus.document_name(path) for paths in films for path in paths]
+            linked = [shelf[name] for name in names if name in shelf and name.lang in langs]
+            used.update(linked)
+            # The alignment's size is no measure of the work, but its content is part of the key.
+            part = replace(piece, files=(replace(alignment, size=0), *linked))
+            work.tasks.append(job.parse_task(part, _parse_films, langs, str(index), number, films))
+    for lang in monolingual:
+        chosen, others = opus.longest_versions(shelf, lang)
+        files = [shelf[name] for name in chosen]
+        used.update(files)
+        work.remarks += [Counted("monolingual films", {"another version": others})] * bool(others)
+        for first in range(0, len(files), _FILMS_IN_A_TASK):
+            part = replace(piece, files=tuple(files[first : first + _FILMS_IN_A_TASK]))
+            work.tasks.append(job.parse_task(part, _parse_monolingual, "monolingual"))
+    fates = {None: len(used), "in no alignment of these languages": len(documents) - len(used)}
+    work.remarks.append(Counted("subtitle files", fates))
+    return work
+
+
+def _index(piece: Piece, _stage: str, key: str, folder: Path) -> None:
+    documents: list[_Documents] = []
+    with pa.ipc.new_file(folder / "links", _GROUPS) as writer:
+        for groups in _batches(piece.files[0]):
+            documents.append([group.documents for group in groups])
+            columns = [group.targets for group in groups], [group.overlaps for group in groups]
+            writer.write_batch(pa.record_batch(list(map(_lists, columns)), schema=_GROUPS))
+    (folder / "documents").write_bytes(msgspec.json.encode(documents))
+
+
+def _lists(arrays: list[pa.Array]) -> pa.Array:
+    return pa.concat_arrays(pa.ListArray.from_arrays([0, len(array)], array) for array in arrays)
+
+
+def _batches(alignment: InputFile) -> Iterator[list[opus.LinkGroup]]:
+    groups: list[opus.LinkGroup] = []
+    for group in opus.link_groups(alignment):
+        groups.append(group)
+        links = sum(len(each.targets) for each in groups)
+        if links >= LINKS_IN_A_BATCH or len(groups) == _FILMS_IN_A_TASK:
+            yield groups
+            groups = []
+    if groups:
+        yield groups
+
+
+def _parse_films(
+    piece: Piece, langs: Langs, index: str, number: int, films: _Documents, key: str, folder: Path
+) -> None:
+    alignment, *documents = piece.files
+    shelf = opus.shelve(documents)
+    with pa.OSFile(str(Path(index, "links"))) as file:
+        batch = pa.ipc.open_file(file).get_batch(number)
+
+    def found() -> Iterator[Found]:
+        for paths, targets, overlaps in zip(films, *batch.columns, strict=True):
+            group = opus.LinkGroup(paths, targets.values, overlaps.values)
+            yield from opus.read_film(alignment, group, shelf, langs)
+
+    save(found(), folder)
+
+
+def _parse_monolingual(piece: Piece, _stage: str, key: str, folder: Path) -> None:
+    shelf = opus.shelve(piece.files)
+    found = (each for name, file in shelf.items() for each in opus.read_monolingual(file, name))
+    save(found, folder)

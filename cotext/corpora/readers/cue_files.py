@@ -1,0 +1,131 @@
+"""SRT and WebVTT files, which pair up by name: `film.en.srt`, `film_en.srt` or `en/film.srt`."""
+
+import io
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+import chardet
+import pyarrow as pa
+import pysubs2
+
+from cotext.corpora.files import InputFile
+from cotext.corpora.links import Counted, Film, Found, Links, Skipped, links_of
+from cotext.corpora.pieces import Files
+from cotext.documents import Cue, Langs, Side
+from cotext.errors import CotextError
+from cotext.normalizers.cues import spoken_sentences
+from cotext.normalizers.languages import is_wrong_language, language_code, language_name
+
+MAX_FILE_BYTES = 8 << 20  # a long film has 200 KiB
+_FORMATS = {".srt": "srt", ".vtt": "vtt"}
+_NAMES = [
+    re.compile(form.format(lang), re.IGNORECASE)
+    for form in (
+        r"(?P<before>.*?)(?:^|[/._ -]+)[\[(]?{}[\])]?(?:\.(?:sdh|cc|hi))?",
+        r"(?P<before>.*/)?{}/(?P<after>[^/]+)",
+    )
+    for lang in (r"(?P<lang>[a-z]{2,})", r"(?P<lang>[a-z]{2,3})[-_](?:[a-z]{2}|han[st]|\d{3})")
+]
+# pysubs2 would take these for the text of the cue before: comments, styles and cue identifiers.
+_VTT_ASIDES = re.compile(r"\n\n(?:(?:NOTE|STYLE|REGION)\b(?:.+|\n(?!\n))*|(?!.*-->).+(?=\n.*-->))")
+
+
+def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
+    """The files of each film; a file that is in neither language comes alone."""
+    films = _films([file for file in files if file.plain_name.suffix.lower() in _FORMATS], langs)
+    return (tuple(group) for group in films.values())
+
+
+def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Found]:
+    by_lang: dict[str, InputFile] = {}
+    for file in sorted(files, key=lambda file: -file.size):
+        if not (name := _name(file, langs)):
+            cause = f"its name does not say that it is in {' or '.join(langs)}"
+            yield Skipped(file.name, f"{cause}, as film.{langs[0]}.srt does")
+        elif (longest := by_lang.setdefault(name[2], file)) is not file:
+            yield Skipped(file.name, f"another version of {longest.name}")
+    if not by_lang:
+        return
+    film = min(_films(list(by_lang.values()), langs))
+    sides = {}
+    for lang, file in sorted(by_lang.items()):
+        if len(by_lang) == 1 and lang not in monolingual:
+            other = langs[1 - langs.index(lang)]
+            yield Skipped(file.name, f"has no {other} subtitles of the same name beside it")
+            continue
+        try:
+            sides[lang], fates = _side(file, lang)
+        except CotextError as error:
+            yield Skipped.of(file, error)
+            continue
+        yield Counted("cues", fates)
+        if lang in monolingual:
+            starts, ends = zip(*sides[lang].times or (), strict=True)
+            texts = pa.array(sides[lang].sentences, pa.string())
+            table = links_of(texts, None, own_id=film, group_id=film, start_ms=starts, end_ms=ends)
+            yield Links(table, lang)
+    if len(sides) == 2:
+        yield Film(film, (sides[langs[0]], sides[langs[1]]))
+    else:
+        yield Counted("films", {"unreadable" if len(by_lang) == 2 else "one language only": 1})
+
+
+def read_cues(file: InputFile) -> list[Cue]:
+    format = _FORMATS[file.plain_name.suffix.lower()]
+    text = io.StringIO(_decode(file).replace("\r\r\n", "\n"), newline=None).read()
+    if text.startswith("WEBVTT"):
+        format, text = "vtt", _VTT_ASIDES.sub("\n", text)
+    events = pysubs2.SSAFile.from_string(text, format)
+    if not events:
+        raise file.error("holds no cue with times such as 00:01:02,500 --> 00:01:04,000")
+    return [Cue(event.start, event.end, event.plaintext) for event in events]
+
+
+def _decode(file: InputFile) -> str:
+    """Subtitles come in every code page, often side by side, and rarely say in which."""
+    content = file.content(MAX_FILE_BYTES)
+    named = None if file.encoding == "utf-8-sig" else file.encoding
+    encoding = named or chardet.detect(content, max_bytes=MAX_FILE_BYTES)["encoding"]
+    if not encoding:
+        raise file.error("is not text in any known encoding")
+    try:
+        return content.decode(encoding).removeprefix("\ufeff")
+    except (UnicodeError, LookupError):
+        raise file.error(f"is not {encoding} text; save it as UTF-8") from None
+
+
+def _side(file: InputFile, lang: str) -> tuple[Side, Counter[str | None]]:
+    side, fates = spoken_sentences(read_cues(file), lang)
+    if not side.sentences:
+        raise file.error("holds no speech")
+    if is_wrong_language(" ".join(side.sentences[:200]), lang):
+        raise file.error(f"does not read as {lang}: its name is wrong, or its text is garbled")
+    return side, fates
+
+
+def _films(files: Sequence[InputFile], langs: Langs) -> dict[str, list[InputFile]]:
+    names = {file: _name(file, langs) for file in files}
+    in_folder = Counter((name[0], name[2]) for name in names.values() if name and name[1])
+    films = defaultdict(list)
+    for file, name in names.items():
+        if not name:
+            films[file.name].append(file)
+        elif name[0] and all(in_folder[name[0], lang] == 1 for lang in langs):
+            films[name[0].rstrip("/")].append(file)  # `film/en/1.srt` goes with `film/ru/2.srt`
+        else:
+            films[name[0] + name[1] or "film"].append(file)
+    return films
+
+
+def _name(file: InputFile, langs: Langs) -> tuple[str, str, str] | None:
+    """What comes before the language and after it, and the language."""
+    stem = str(file.plain_name.with_suffix(""))
+    in_folder = stem if "/" in stem else f"{file.path.absolute().parent.name}/{stem}"
+    in_full = {language_name(lang): lang for lang in langs}
+    for pattern in _NAMES:
+        if match := pattern.fullmatch(in_folder if "after" in pattern.groupindex else stem):
+            lang = in_full.get(match["lang"].lower()) or language_code(match["lang"])
+            if lang and lang in langs:
+                return match["before"] or "", match.groupdict().get("after", ""), lang
+    return None

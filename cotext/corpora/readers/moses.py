@@ -1,0 +1,117 @@
+"""Line-parallel text: OPUS's Moses files with their `.ids`, `_eos` windows, or plain pairs."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+
+from cotext.corpora.aligned_lines import (
+    PlainText,
+    in_batches,
+    line_links,
+    lone_pairs,
+    whole_documents,
+)
+from cotext.corpora.files import InputFile
+from cotext.corpora.line_files import by_stem, parallel_lines
+from cotext.corpora.links import CONTEXT_SIZE, Fate, Links, Role, joined, links_of
+from cotext.corpora.pieces import Files
+from cotext.corpora.readers.opus import document_name, film_id
+from cotext.corpora.sentence_numbers import Spans, numbering
+from cotext.documents import Langs
+from cotext.examples import SEPARATOR
+from cotext.normalizers.windows import split_window
+
+_IDS = ".ids"
+_IDS_FIELDS = "two documents' paths and their sentence numbers, separated by tabs"
+
+
+def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
+    ids = {
+        str(file.plain_name.with_suffix("")): file
+        for file in files
+        if file.plain_name.suffix.lower() == _IDS
+    }
+    for stem, texts in by_stem(files, langs).items():
+        yield (*texts.values(), *([ids[stem]] if stem in ids else []))
+
+
+def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Links]:
+    ((stem, texts),) = by_stem(files, langs).items()
+    if absent := [lang for lang in langs if lang not in texts]:
+        raise files[0].error(f"has no {absent[0]} file of the same name beside it")
+    pair = [texts[lang] for lang in langs]
+    cleaners = [PlainText(lang) for lang in langs]
+    rows = (row for row in parallel_lines([*pair, *files[2:]]) if "".join(row).strip())
+    if files[2:]:
+        yield from _films(files[2], rows, cleaners, langs)
+        return
+    name, count = pair[0].as_id(stem), 0
+    for batch in in_batches(rows):
+        sides = list(zip(*batch, strict=True))
+        if any(str(SEPARATOR) in "".join(side) for side in sides):
+            yield Links(_windows(batch, cleaners, name, count))
+        else:
+            plain = [clean(side) for clean, side in zip(cleaners, sides, strict=True)]
+            yield Links(lone_pairs(plain, name, count))
+        count += len(batch)
+
+
+def _films(
+    ids: InputFile, rows: Iterator[tuple[str, ...]], cleaners: list[PlainText], langs: Langs
+) -> Iterator[Links]:
+    def with_fields(row: tuple[str, ...]) -> tuple[str, ...]:
+        fields = row[2].split("\t")
+        if len(fields) < 4:
+            raise ids.error(f"each line must have {_IDS_FIELDS}")
+        return row[0], row[1], f"{fields[0]} {fields[1]}", fields[2], fields[3]
+
+    for batch, documents, paths in whole_documents(ids, map(with_fields, rows), lambda r: r[2]):
+        first, second, _, *listed = zip(*batch, strict=True)
+        films = []
+        for both in paths:
+            names = [name for path in both.split(" ") if (name := document_name(path))]
+            if sorted(name.lang for name in names) != list(langs):
+                raise ids.error(f"{both} are not OPUS documents in {' and '.join(langs)}")
+            films.append(names)
+        step = 1 if films[0][0].lang == langs[0] else -1
+        try:
+            spans = [Spans.of(pa.array(numbers, pa.string())) for numbers in listed[::step]]
+        except pa.ArrowInvalid:
+            raise ids.error(f"each line must have {_IDS_FIELDS}") from None
+        table = links_of(
+            cleaners[0](first),
+            cleaners[1](second),
+            own_id=pa.array(film_id(*names[::step]) for names in films).take(documents),
+            group_id=pa.array(names[::step][0].film for names in films).take(documents),
+            **numbering(spans[0], spans[1], documents),
+        )
+        yield Links(table)
+
+
+def _windows(
+    batch: list[tuple[str, ...]], cleaners: list[PlainText], name: str, before: int
+) -> pa.Table:
+    """Each line is a document whose last pair is its one row."""
+    firsts, seconds, unequal = [], [], []
+    for first_line, second_line in batch:
+        first, second = split_window(first_line), split_window(second_line)
+        unequal.append(len(first) != len(second))
+        kept = 1 if unequal[-1] else CONTEXT_SIZE + 1
+        firsts.append(first[-kept:])
+        seconds.append(second[-kept:])
+    sizes = np.array(list(map(len, firsts)))
+    lines = np.repeat(np.arange(len(batch)), sizes)
+    positions = np.arange(len(lines)) - (np.cumsum(sizes) - sizes)[lines]
+    roles = np.where(sizes > 1, Role.WINDOW, Role.ALONE)[lines]
+    ids = joined(f"{name}/", lines + before + 1)
+    return line_links(
+        [cleaners[0]([*chain(*firsts)]), cleaners[1]([*chain(*seconds)])],
+        positions,
+        own_id=ids,
+        group_id=ids,
+        opens=positions == 0,
+        role=np.where(positions == sizes[lines] - 1, roles, Role.CONTEXT),
+        fate=np.where(unequal, Fate.UNEQUAL_WINDOWS, Fate.KEPT)[lines],
+    )

@@ -1,0 +1,186 @@
+"""Subtitle cues to the sentences that are spoken in them, each with its times."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from cotext.documents import Cue, Side
+from cotext.normalizers.cleaning import clean
+from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES
+from cotext.normalizers.sentences import split_sentences
+
+_KARAOKE_TIME = re.compile(r"<[\d:.]{9,12}>")
+_DASH = r"[-‐‑–—]"
+_SOUND = re.compile(
+    r"\[[^\[\]]{0,200}\]:?|（[^（）]{0,200}）|(?<![\w*])\*[^*]{1,200}\*(?![\w*])"
+    # Brackets within a sentence are part of it, unless they shout.
+    rf"|(?:^|(?<=[.!?…])|(?<={_DASH})) ?\([^()]{{0,200}}\):?|\([^()a-zа-яß-ÿ\d]{{4,200}}\)",
+    re.MULTILINE,
+)
+_LYRICS = re.compile(r"[♪♫♬¶][^♪♫♬¶]*(?:[♪♫♬¶]|\Z)|^#+ [^#]*(?:#|\Z)|^#[^#]*#$", re.MULTILINE)
+_CREDITS = re.compile(
+    r"https?://|www\.|\w\.(?:com|org|net|ru)\b|subtitle|sync|untertitel|subtítulo|sous-titr"
+    r"|субтитр|перевод|перевёл|translat|traduc|übersetz",
+    re.IGNORECASE,
+)
+_CUES_OF_CREDITS = 3  # at each end of the film
+_TURN = re.compile(rf"(?:{_DASH}{{1,2}}(?!\d)|>>+) ?")
+_SPEAKER = re.compile(r"([^\W\d_][\w.'’-]{0,24}(?: [\w.'’#-]{1,24}){0,2}) ?:(?: |$)")
+_TIMES_A_SPEAKER_RECURS = 3
+_CLOSED = re.compile(r"""[.!?…。！？؟।]["'»«”“’)]*$""")
+_TRAILING_OFF = re.compile(r" ?(?:\.{2,}|…)$")
+_PICKING_UP = re.compile(r"^(?:\.{2,}|…) ?")
+_LETTER = re.compile(r"[^\W_]")
+
+# How long a sentence may pause between cues, by how surely it goes on.
+_PAUSE_BEFORE_LOWER_CASE_MS = 10_000
+_PAUSE_BEFORE_A_CAPITAL_MS = 1_500
+_LONGEST_RUN = 600  # characters without a stop, as in automatic captions
+_SHORTEST_CUE_MS = 500
+
+
+@dataclass(slots=True)
+class _Line:
+    text: str
+    turn: bool  # another speaker starts here
+    opens_cue: bool = False
+    start: float = 0
+    end: float = 0
+
+
+def spoken_sentences(cues: Sequence[Cue], lang: str) -> tuple[Side, Counter[str | None]]:
+    """The sentences, and how many cues were dropped for each reason (None for those kept)."""
+    cues = sorted(cues, key=lambda cue: cue.start)
+    texts = [_plain(cue.text) for cue in cues]
+    speakers = _speakers(texts)
+    fates: Counter[str | None] = Counter()
+    lines: list[_Line] = []
+    for number, (cue, text) in enumerate(zip(cues, texts, strict=True)):
+        at_an_end = min(number, len(cues) - 1 - number) < _CUES_OF_CREDITS
+        spoken = list(_lines(_LYRICS.sub("", _SOUND.sub("", text)), speakers))
+        if at_an_end and _is_credit(text):
+            fates["credits"] += 1
+        elif not spoken:
+            fates["sounds or lyrics" if text.strip() else "empty"] += 1
+        else:
+            fates[None] += 1
+            lines += _timed(spoken, cue)
+    sentences = [each for run in _runs(lines) for each in _sentences(run, lang)]
+    return Side([text for text, _ in sentences], times=[span for _, span in sentences]), fates
+
+
+def _plain(text: str) -> str:
+    return "\n".join(map(clean, _KARAOKE_TIME.sub("", text).split("\n")))
+
+
+def _is_credit(text: str) -> bool:
+    """Speech may well mention a translation, but then it is a sentence."""
+    return bool(_CREDITS.search(text)) and (
+        bool(re.search(r"[:@/]|\w\.\w{2}|\bby\b", text)) and not text.endswith((",", "?", "!"))
+    )
+
+
+def _speakers(texts: Sequence[str]) -> set[str]:
+    """Labels in capitals are names; others are if they recur before a sentence."""
+    labels: Counter[str] = Counter()
+    for line in "\n".join(texts).split("\n"):
+        line = _without_turn(_SOUND.sub("", line).strip())
+        if (label := _SPEAKER.match(line)) and not line[label.end() :][:1].islower():
+            labels[label[1]] += 1
+    return {
+        label
+        for label, count in labels.items()
+        if (label.isupper() and len(label) > 1)
+        or (label.istitle() and count >= _TIMES_A_SPEAKER_RECURS)
+    }
+
+
+def _without_turn(text: str) -> str:
+    return text[turn.end() :] if (turn := _TURN.match(text)) else text
+
+
+def _lines(text: str, speakers: set[str]) -> Iterator[_Line]:
+    turn = False
+    for line in text.split("\n"):
+        line = " ".join(line.split())
+        said = _without_turn(line)
+        if said != line and said[:1].islower() and line[1] == " " and not _TURN.match(text):
+            said = line  # a dash within a sentence, which happens to open the line
+        if (label := _SPEAKER.match(said)) and label[1] in speakers:
+            said = said[label.end() :]
+        turn |= said != line
+        if _LETTER.search(said):
+            yield _Line(said, turn)
+            turn = False
+
+
+def _timed(lines: list[_Line], cue: Cue) -> list[_Line]:
+    """Shares the cue's time among its lines, by their lengths."""
+    duration = cue.end - cue.start if cue.end > cue.start else _SHORTEST_CUE_MS
+    lengths = [0, *accumulate(len(line.text) for line in lines)]
+    for number, line in enumerate(lines):
+        line.start = cue.start + duration * lengths[number] / lengths[-1]
+        line.end = cue.start + duration * lengths[number + 1] / lengths[-1]
+    lines[0].opens_cue = True
+    return lines
+
+
+def _runs(lines: list[_Line]) -> Iterator[list[_Line]]:
+    """Lines that a sentence may run across."""
+    # Where full stops are left out, a capital is all that tells a new sentence.
+    has_stops = sum(line.text.endswith(".") for line in lines) >= len(lines) / 10
+    run: list[_Line] = []
+    unbroken = 0
+    for line in lines:
+        too_long = line.opens_cue and unbroken > _LONGEST_RUN
+        if run and (too_long or not _goes_on(run[-1], line, has_stops)):
+            yield run
+            run, unbroken = [], 0
+        elif run and line.opens_cue and _PICKING_UP.match(line.text):
+            # These dots only say that the sentence goes on in the next cue.
+            run[-1].text = _TRAILING_OFF.sub("", run[-1].text)
+            line.text = _PICKING_UP.sub("", line.text)
+        run.append(line)
+        unbroken = 0 if _CLOSED.search(line.text) else unbroken + len(line.text)
+    if run:
+        yield run
+
+
+def _goes_on(before: _Line, line: _Line, has_stops: bool) -> bool:
+    first = _LETTER.search(line.text)
+    lower_case = bool(first and first[0].islower())
+    if line.turn and not (lower_case and not _CLOSED.search(before.text)):
+        return False
+    if not line.opens_cue:
+        return True
+    pause = line.start - before.end
+    picks_up = bool(_PICKING_UP.match(line.text))
+    if _CLOSED.search(before.text) and not _TRAILING_OFF.search(before.text):
+        # The sentence splitter knows whether that stop ends an abbreviation.
+        return not picks_up and not lower_case and pause < _PAUSE_BEFORE_A_CAPITAL_MS
+    if lower_case or picks_up or before.text.endswith(","):
+        return pause < _PAUSE_BEFORE_LOWER_CASE_MS
+    is_caption = before.text.isupper() != line.text.isupper()  # a sign, or a place and date
+    broken_off = before.text.endswith(("...", "…", "--", "—"))
+    return has_stops and not is_caption and not broken_off and pause < _PAUSE_BEFORE_A_CAPITAL_MS
+
+
+def _sentences(run: list[_Line], lang: str) -> Iterator[tuple[str, tuple[int, int]]]:
+    space = "" if lang in WRITTEN_WITHOUT_SPACES else " "
+    text = space.join(line.text for line in run)
+    starts = np.cumsum([0, *(len(line.text) + len(space) for line in run)])
+    place = 0
+    for sentence in split_sentences(text, lang):
+        place = text.index(sentence, place)
+        span = []
+        for character, side in ((place, "right"), (place + len(sentence), "left")):
+            number = min(int(starts.searchsorted(character, side)), len(run)) - 1
+            line = run[number]
+            share = min(1.0, (character - starts[number]) / len(line.text))
+            span.append(round(line.start + (line.end - line.start) * share))
+        place += len(sentence)
+        yield _without_turn(sentence) or sentence, (span[0], max(span))
