@@ -65,9 +65,16 @@ def _inputs(old: Manifest, new: Manifest) -> Iterator[str]:
             {each.name: each.sha256 for each in account.inputs} if account else {}
             for account in (old.sources.get(source), new.sources.get(source))
         )
+        added = {name: after[name] for name in after.keys() - before.keys()}
+        removed = {name: before[name] for name in before.keys() - after.keys()}
+        moved = set(added.values()) & set(removed.values())
+        old_names = {removed[name]: name for name in sorted(removed)}
         for what, names in {
-            "added": after.keys() - before.keys(),
-            "removed": before.keys() - after.keys(),
+            "added": {name for name in added if added[name] not in moved},
+            "removed": {name for name in removed if removed[name] not in moved},
+            "renamed": {
+                f"{old_names[key]} -> {name}" for name, key in added.items() if key in moved
+            },
             "changed": {name for name in before if after.get(name, before[name]) != before[name]},
         }.items():
             if names:

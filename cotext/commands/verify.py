@@ -39,10 +39,15 @@ def verify(
 
 
 def require_sound(release: Release, on_finding: Callable[[Finding], object] | None = None) -> None:
+    from tqdm import tqdm
+
     from cotext.checks.verdict import run_checks
 
     problems = []
-    for finding in run_checks(release):
+    is_quiet = True if on_finding else None  # None shows progress on a terminal only
+    for finding in tqdm(
+        run_checks(release), "verify", unit=" checks", leave=False, disable=is_quiet
+    ):
         problems += finding.problems
         if on_finding:
             on_finding(finding)

@@ -231,7 +231,8 @@ def test_private_matters_are_found_and_not_repeated(tmp_path, text, held):
 def test_against_says_which_rows_changed_and_why(tmp_path):
     def built(name, rows, sha256, **more):
         counts = {"pairs": Tally(4, 4, {})}
-        sources = {"made-up": SourceAccount([Input("a.xml", 1, sha256)], counts)}
+        inputs = [Input("a.xml", 1, sha256), Input(f"{name}/b.xml", 1, "b"), Input(name, 1, name)]
+        sources = {"made-up": SourceAccount(inputs, counts)}
         return write_release(tmp_path / name, {"en-fr": rows}, sources=sources, **more).folder
 
     old = built("old", {"train": [A0, A1, pair("b", 0)], "test": [HELD]}, "0")
@@ -245,6 +246,9 @@ def test_against_says_which_rows_changed_and_why(tmp_path):
     ]
     assert changes.causes == [
         'recipe.description: "" -> "Second."',
+        "made-up: inputs added: new",
+        "made-up: inputs removed: old",
+        "made-up: inputs renamed: old/b.xml -> new/b.xml",
         "made-up: inputs changed: a.xml",
     ]
     alone = (old / "manifest.json").rename(tmp_path / "published.json")
