@@ -42,3 +42,16 @@ def hub(running_hub):
     """An empty stand-in Hub. Reach it only through its `call`, `load` and `run`."""
     running_hub.clear()
     return running_hub
+
+
+@pytest.fixture
+def server(monkeypatch, tmp_path):
+    """A file server on loopback, and an empty cache to download into."""
+    from cotext.corpora import transfers
+    from tests.file_server import FileServer
+
+    monkeypatch.setenv("COTEXT_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(transfers, "BACKOFF_SECONDS", 0)
+    with closing(FileServer()) as running:
+        yield running

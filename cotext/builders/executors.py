@@ -1,5 +1,6 @@
 """Runs the parallel stages: in this process, in local processes, or on any other executor."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import ExitStack, contextmanager
@@ -56,6 +57,8 @@ class Workers:
         # Whatever the largest call does could not have been shared anyway.
         shareable = sum(sizes) - max(sizes, default=0)
         if self._executor is None and self.count > 1 and shareable > _BYTES_WORTH_A_WORKER:
+            # loky replaces a worker whose memory has grown, which loses no work.
+            warnings.filterwarnings("ignore", "A worker (stopped|was restarted)", module="loky")
             pool = loky.ProcessPoolExecutor(self.count, timeout=_IDLE_SECONDS)
             self._stack.callback(pool.shutdown, kill_workers=True)
             self._executor = pool

@@ -11,7 +11,7 @@ from cotext.normalizers.languages import language_code
 
 _NAMES = (
     re.compile(
-        r"(?P<stem>.+)\.(?P<lang>[a-z]{2,3}(?:[-_][a-z0-9]{2,4})?)(?:\.txt)?", re.IGNORECASE
+        r"(?P<stem>.+)\.(?!txt$)(?P<lang>[a-z]{2,3}(?:[-_][a-z0-9]{2,4})?)(?:\.txt)?", re.IGNORECASE
     ),
     re.compile(r"(?P<stem>.+)[_/-](?P<lang>[a-z]{2,3})\.txt", re.IGNORECASE),
     re.compile(r"(?P<stem>.*/|)(?P<lang>[a-z]{2,3})_(?P<rest>[^/.]+)", re.IGNORECASE),  # en_train

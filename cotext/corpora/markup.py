@@ -36,18 +36,12 @@ _NOT_TEXT = {"fn", "annotation", "annotation-xml", "alt-text", "object-id"}
 _NOT_TEXT |= {"bpt", "ept", "it", "ph", "ut"}
 
 
-class EntityError(Exception):
-    """An entity whose text is not known without fetching something."""
-
-
 @contextmanager
 def naming_xml_errors(file: InputFile) -> Iterator[None]:
     try:
         yield
     except etree.XMLSyntaxError as error:
         raise file.error(f"ill-formed XML: {' '.join(error.msg.split())}") from None
-    except EntityError as error:
-        raise file.error(str(error)) from None
 
 
 def root_name(file: InputFile) -> str | None:
@@ -87,13 +81,20 @@ def stream_elements(
             parser.feed(chunk)
             unfinished += len(chunk)
             for _, element in parser.read_events():
-                yield cast(Element, element)
+                yield _expanded(cast(Element, element), file)
                 _free(cast(Element, element))
                 unfinished = 0
             if unfinished > MAX_RECORD_BYTES:
                 raise file.error(f"has a record of over {MAX_RECORD_BYTES >> 20} MB")
         parser.close()
-        yield from (cast(Element, element) for _, element in parser.read_events())
+        yield from (_expanded(cast(Element, element), file) for _, element in parser.read_events())
+
+
+def read_tree(file: InputFile) -> Element:
+    """The root of a file that is one record."""
+    with naming_xml_errors(file):
+        parser = etree.XMLParser(**PARSER_OPTIONS)
+        return _expanded(etree.fromstring(file.content(MAX_RECORD_BYTES), parser), file)
 
 
 def _free(element: Element) -> None:
@@ -112,7 +113,7 @@ def _checked(chunks: Chunks) -> Chunks:
 
 
 def local_name(element: Element) -> str:
-    return element.tag.rpartition("}")[2].lower() if isinstance(element.tag, str) else ""
+    return element.tag.rpartition("}")[2].lower()
 
 
 def declared_language(element: Element) -> str | None:
@@ -139,8 +140,6 @@ def _content(element: Element, emphasised: list[str]) -> str:
 
 
 def _render(element: Element, emphasised: list[str]) -> str:
-    if isinstance(element, etree._Entity):
-        return _entity_text(element)
     name = local_name(element)
     if name in _NOT_TEXT or _is_note_mark(element, name):
         return ""
@@ -163,8 +162,6 @@ def _is_note_mark(element: Element, name: str) -> bool:
 
 def _formula(element: Element) -> str:
     """MathML on one line. The white space between its elements means nothing."""
-    if isinstance(element, etree._Entity):
-        return _entity_text(element)
     name = local_name(element)
     if name in _NOT_TEXT:
         return ""
@@ -187,15 +184,16 @@ def _formula(element: Element) -> str:
     return (element.text or "").strip() + "".join(parts)
 
 
-def _entity_text(entity: Any) -> str:
-    """The entities that the unread DTDs of these formats define are those of HTML."""
-    dtd = entity.getroottree().docinfo.internalDTD
-    for declared in dtd.iterentities() if dtd else ():
-        if declared.name == entity.name and declared.system_url is None:
-            return html.unescape(declared.content)
-    if f"{entity.name};" not in html.entities.html5:
-        raise EntityError(
-            f"line {entity.sourceline}: entity {entity.text} is defined outside the file, "
-            "and nothing outside it is read"
-        )
-    return html.unescape(entity.text)
+def _expanded(element: Element, file: InputFile) -> Element:
+    """With entities as text. Those that the unread DTDs of these formats define are HTML's."""
+    entities: list[Any] = list(element.iter(etree.Entity))
+    if not entities:
+        return element
+    dtd: Any = element.getroottree().docinfo.internalDTD
+    declared = {each.name: each.content for each in dtd.iterentities() if not each.system_url}
+    for entity in entities:
+        if entity.name not in declared and f"{entity.name};" not in html.entities.html5:
+            raise file.error(f"{entity.text} is defined outside the file, where nothing is read")
+        entity.tail = html.unescape(declared.get(entity.name, entity.text)) + (entity.tail or "")
+    etree.strip_tags(element, cast(Any, etree.Entity))
+    return element

@@ -57,12 +57,9 @@ def is_wrong_language(text: str, lang: str) -> bool:
         return sum(map(str.isalpha, text)) >= _LETTERS_TO_CHECK_SCRIPT
     if len(text) < _LETTERS_TO_DETECT or lang not in _screened_languages():
         return False
-    # CLD2 is fast, but takes one French sentence in 300 for English; so it only names suspects.
-    hint = _screened_languages()[lang]
+    # CLD2 is fast, but takes one French sentence in 150 for English; so it only names suspects.
     printable = text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
-    reliable, _, ((_, code, percent, _), *_) = pycld2.detect(
-        printable, isPlainText=True, hintLanguage=hint
-    )
+    reliable, _, ((_, code, percent, _), *_) = pycld2.detect(printable, isPlainText=True)
     # Species names look like Latin.
     if not reliable or percent < 100 * _SURE or language_code(code) in (lang, None, "la"):
         return False

@@ -128,7 +128,11 @@ def _repair(first: Section, second: Section) -> list[Bead]:
     from cotext.normalizers.alignment import align_documents, learn_lexicon  # slow to import
 
     sides = [(Side(first.sentences), Side(second.sentences))]
-    return align_documents(sides, learn_lexicon(sides))[0]
+    (beads,) = align_documents(sides, learn_lexicon(sides))
+    if any(bead.src and bead.tgt for bead in beads):
+        return beads
+    # The source says that the two are translations, even if the aligner cannot see where.
+    return [Bead(tuple(range(len(first.sentences))), tuple(range(len(second.sentences))), 1.0)]
 
 
 def _count(sections: Sequence[Section]) -> int:

@@ -30,6 +30,9 @@ def article_texts(
     fates: list[str | None] = ["not the abstract"] * article.asides
     for lang, kept in zip(langs, bitext, strict=True):
         found = list(_sections(article.abstracts.get(lang, ()), lang, mapper))
+        passages = (each for part in article.abstracts.get(lang, ()) for each in part.passages)
+        if not found and any(passage.text.strip() for passage in passages):
+            fates.append("placeholder")
         titles = [section for section in found if section.tag == "H1"]  # some sit in the abstract
         if title := clean(article.titles.get(lang, "")):
             titles.insert(0, Section(None, "H1", "title", (title,)))

@@ -25,7 +25,7 @@ _CREATIVE_COMMONS = re.compile(
 _ASIDE = re.compile(
     "key|highlight|graphic|teaser|toc|plain|lay|video|precis|short|editor|author|web|synopsis|teach"
 )
-_NOT_PROSE = {"title", "label", "object-id", "kwd-group", "fig", "table-wrap", "fn-group", ""}
+_NOT_PROSE = {"title", "label", "object-id", "kwd-group", "fig", "table-wrap", "fn-group"}
 
 
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:

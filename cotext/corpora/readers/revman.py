@@ -4,14 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
-from lxml import etree
-
 from cotext.corpora.files import InputFile
 from cotext.corpora.markup import (
-    PARSER_OPTIONS,
     Element,
     local_name,
     passage_of,
+    read_tree,
     root_name,
     text_of,
 )
@@ -39,12 +37,7 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
 
 
 def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Article]:
-    roots = {}
-    for file in files:
-        with file.open() as stream:
-            roots[_language(file)] = etree.parse(
-                stream, etree.XMLParser(**PARSER_OPTIONS)
-            ).getroot()
+    roots = {_language(file): read_tree(file) for file in files}
     dois = (root.get("DOI") or root.get("doi") for root in roots.values())
     own_id = next(filter(None, dois), _review_name(files[0]))
     titles = {lang: text_of(_find(root, "cover_sheet", "title")) for lang, root in roots.items()}

@@ -1,0 +1,55 @@
+import datasets
+import pytest
+
+import cotext
+from tests.raw_files import build, pubmed, record, rows, sentences, write
+
+
+def pairs_of(dataset):
+    return [tuple(row["translation"].values()) for row in dataset]
+
+
+def test_load_dataset_opens_every_config(tmp_path):
+    release = cotext.build("sample", output=tmp_path / "release")
+    for name, config in release.manifest.configs.items():
+        loaded = datasets.load_dataset(str(release.folder), name, cache_dir=tmp_path / "cache")
+        assert {split: list(loaded[split]) for split in loaded} == {
+            split: rows(release, name, split) for split in config.splits
+        }
+    streamed = datasets.load_dataset(str(release.folder), split="test", streaming=True)
+    assert list(streamed) == rows(release, "en-fr", "test")
+    assert streamed.features["translation"] == datasets.Translation(["en", "fr"])
+
+
+def test_a_rebuilt_release_does_not_load_from_the_old_cache(tmp_path):
+    for number in (1, 2):
+        folder = str(build(tmp_path, {"a.xml": pubmed(record(number))}).folder)
+        loaded = datasets.load_dataset(folder, "en-fr", split="train", cache_dir=tmp_path / "cache")
+        assert pairs_of(loaded) == sentences(number)
+
+
+@pytest.mark.parametrize("config", [None, "en-fr-documents"])
+def test_a_builder_gives_the_rows_of_the_command(tmp_path, config):
+    release = build(tmp_path, {"a.xml": pubmed(*map(record, range(1, 6)))}, test=1)
+    builder = cotext.AbstractsBuilder(
+        tmp_path / "raw", langs="en,fr", test=1, config_name=config, cache_dir=tmp_path / "cache"
+    )
+    builder.download_and_prepare(num_proc=2)
+    assert isinstance(builder, datasets.DatasetBuilder)
+    for split, dataset in builder.as_dataset().items():
+        assert list(dataset) == rows(release, config, str(split))
+
+
+def test_a_builder_notices_a_changed_input(tmp_path):
+    for number in (1, 2):
+        raw = write(tmp_path / "raw", {"a.xml": pubmed(record(number))})
+        builder = cotext.AbstractsBuilder(raw, langs="en,fr", cache_dir=tmp_path / "cache")
+        builder.download_and_prepare()
+        assert pairs_of(builder.as_dataset(split="train")) == sentences(number)
+
+
+def test_a_builder_wipes_no_folder(tmp_path):
+    mine = write(tmp_path / "mine", {"thesis.tex": "Years of work."})
+    with pytest.raises(cotext.CotextError, match="not empty"):
+        cotext.RecipeBuilder("sample", cache_dir=tmp_path / "cache").download_and_prepare(mine)
+    assert (mine / "thesis.tex").read_text() == "Years of work."

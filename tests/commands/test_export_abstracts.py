@@ -1,0 +1,72 @@
+import gzip
+import json
+
+import pytest
+
+import cotext
+from tests.raw_files import build, pubmed, record, sentences, write
+
+TITLES = "Asthma in 120 rural children.", "Asthme chez 120 enfants ruraux."
+TITLE = "<ArticleTitle>{}</ArticleTitle><VernacularTitle>{}</VernacularTitle>".format(*TITLES)
+LABELS = ["METHODS", "FINDINGS", "FUNDING"], ["Méthodes", "", "Financement"]
+ENGLISH, FRENCH = zip(*sentences(1), strict=True)
+
+
+@pytest.fixture(scope="module", params=["train", "test"])
+def release(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("export")
+    text = f'[[abstracts.sources]]\nname = "a"\ncorpus = "SCI"\nsplit = "{request.param}"'
+    recipe = write(folder, {"r.toml": text}) / "r.toml"
+    files = {"a.xml": pubmed(record(1, title=TITLE, labels=LABELS))}
+    return build(folder, files, recipe).folder, request.param
+
+
+def exported(release, output, **options):
+    files = cotext.export(release[0], split=release[1], output=output, **options)
+    return {file.name: file.read_text("utf-8").splitlines() for file in files}
+
+
+def test_moses(release, tmp_path):
+    assert exported(release, tmp_path / "new" / "v1.0") == {
+        "v1.0.en": [TITLES[0], *ENGLISH],
+        "v1.0.fr": [TITLES[1], *FRENCH],
+    }
+
+
+def test_the_papers_tagged_lines(release, tmp_path):
+    lines = [
+        ("H1", "Title", "Title"),
+        ("H1", *TITLES),
+        ("MaM", "METHODS", "Méthodes"),
+        ("MaM", ENGLISH[0], FRENCH[0]),
+        ("RES", "FINDINGS", "Résultats"),
+        ("RES", ENGLISH[1], FRENCH[1]),
+    ]
+    if release[1] == "train":
+        lines += [("ABS", "FUNDING", "Financement"), ("ABS", ENGLISH[2], FRENCH[2])]
+    assert exported(release, tmp_path / "x", format="tagged", protocol="paper") == {
+        "x.en": [f"<M> <SCI> <{tag}> {english}" for tag, english, _ in lines],
+        "x.fr": [french for _, _, french in lines],
+    }
+
+
+def test_compressed_json_lines(release, tmp_path):
+    output = tmp_path / "rows.jsonl.gz"
+    assert cotext.export(release[0], split=release[1], format="jsonl", output=output) == [output]
+    found = [json.loads(line) for line in gzip.decompress(output.read_bytes()).splitlines()]
+    assert found == cotext.open_release(release[0]).table("en-fr").to_pylist()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"config": "fr-en"}, "no config 'fr-en', only en-fr"),
+        ({"split": "dev"}, "no split 'dev'"),
+        ({"config": "en-fr-documents"}, "use jsonl"),
+        ({"format": "tagged", "tagged_lang": "de"}, "no language 'de'"),
+    ],
+)
+def test_mistakes_write_nothing(release, tmp_path, options, message):
+    with pytest.raises(cotext.CotextError, match=message):
+        cotext.export(release[0], output=tmp_path / "x", **{"split": release[1]} | options)
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,132 @@
+import hashlib
+import random
+import shutil
+from itertools import pairwise
+from types import SimpleNamespace
+
+import pytest
+
+import cotext
+from cotext import CotextError
+from cotext.corpora import transfers
+from cotext.corpora.transfers import Remote, fetch
+from tests.raw_files import pairs, pubmed, record, sentences, write
+
+DATA = random.Random(0).randbytes(200_000)
+SHA256 = hashlib.sha256(DATA).hexdigest()
+
+
+def remote(server, *faults):
+    server.files["/a file.bin"], server.faults["/a file.bin"] = DATA, list(faults)
+    return Remote(f"{server.url}/a%20file.bin", SHA256)
+
+
+def test_a_dropped_download_resumes_and_is_then_cached(server, capsys):
+    (path,) = fetch([remote(server, "drop", "drop")])
+    assert fetch([remote(server)]) == [path]
+    assert (path.name, path.read_bytes()) == ("a file.bin", DATA)
+    assert [each.range for each in server.requests] == [None, "bytes=100000-", "bytes=150000-"]
+    assert capsys.readouterr().err.count("downloading 1 files, 200kB") == 1
+
+
+@pytest.mark.parametrize("faults", [["drop", "no ranges"], ["corrupt"], ["drop", "corrupt"]])
+def test_it_starts_again_where_it_must(server, faults):
+    assert fetch([remote(server, *faults)])[0].read_bytes() == DATA
+
+
+def test_retry_after_is_respected(server):
+    fetch([remote(server, "busy")])
+    refused, served = server.requests
+    assert served.time - refused.time >= 1
+
+
+@pytest.mark.parametrize("is_whole", [True, False])
+def test_what_an_earlier_run_left_is_not_mixed_with_a_changed_file(server, is_whole):
+    remote(server)
+    unpinned = Remote(f"{server.url}/a%20file.bin")
+    fetch([unpinned])[0].rename(unpinned.partial)
+    if not is_whole:
+        unpinned.partial.write_bytes(DATA[:1000])
+        server.files["/a file.bin"] = DATA[::-1]
+    assert fetch([unpinned])[0].read_bytes() == server.files["/a file.bin"]
+
+
+def test_a_wrong_checksum_leaves_no_file(server):
+    wrong = remote(server, "corrupt", "corrupt")
+    with pytest.raises(CotextError, match=f"file.bin: wrong checksum: .* should be {SHA256}"):
+        fetch([wrong])
+    assert not wrong.path.exists()
+    assert not wrong.partial.exists()
+
+
+def test_a_server_that_gets_nowhere_is_given_up(server, monkeypatch):
+    monkeypatch.setattr(transfers, "RETRIES", 0)
+    server.files["/tiny"], server.faults["/tiny"] = b"x", ["drop"] * 9
+    with pytest.raises(CotextError, match="tiny: cannot be downloaded"):
+        fetch([Remote(f"{server.url}/tiny")])
+    with pytest.raises(CotextError, match="absent: the server answered 404"):
+        fetch([Remote(f"{server.url}/absent")])
+
+
+def test_too_little_room_is_told_before_anything_is_fetched(server, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
+    with pytest.raises(CotextError, match=r"1\.00kB free, and the downloads need 200kB"):
+        fetch([remote(server)])
+    assert not server.requests
+
+
+def build(tmp_path, download, /, paths=(), **options):
+    text = f'[[abstracts.sources]]\nname = "a"\npaths = ["a*.xml"]\ndownloads = [{{{download}}}]'
+    recipe = write(tmp_path, {"recipe/r.toml": text}) / "recipe" / "r.toml"
+    return cotext.build(recipe, paths, langs="fr,en", output=tmp_path / "release", **options)
+
+
+def test_a_listing_finds_new_files_and_fetches_only_those(server, tmp_path):
+    download = f'url = "{server.url}/{{first}}-{{second}}/", listing = "p*.xml", md5 = true'
+    server.files["/en-fr/README.txt"] = b"Not data."
+    for number in (1, 2):
+        server.add_with_md5(f"/en-fr/p{number}.xml", pubmed(record(number)).encode())
+        server.requests.clear()
+        release = build(tmp_path, download)
+    assert pairs(release) == sentences(1) + sentences(2)
+    assert [each.path for each in server.requests] == [
+        "/en-fr/",
+        "/en-fr/p2.xml",
+        "/en-fr/p2.xml.md5",
+    ]
+
+
+def test_paths_are_downloaded_beside_only_on_request(server, tmp_path):
+    server.files["/a.xml"] = pubmed(record(1)).encode()
+    download, raw = f'url = "{server.url}/a.xml"', write(tmp_path / "raw", {"notes.md": "None."})
+    with pytest.raises(CotextError, match="no file"):
+        build(tmp_path, download, raw)
+    assert not server.requests
+    assert pairs(build(tmp_path, download, raw, download=True)) == sentences(1)
+    write(raw, {"a2.xml": pubmed(record(2))})
+    assert pairs(build(tmp_path, download, raw, download=True)) == sentences(2)
+
+
+def test_pmids_go_through_e_utilities_within_its_limits(server, tmp_path):
+    asked = []
+
+    def efetch(form):
+        asked.append(list(map(int, form.pop("id").split(","))))
+        assert form == {"db": "pubmed", "retmode": "xml", "tool": "cotext"}
+        return pubmed(*(record(pmid, french=pmid == 7) for pmid in asked[-1] if pmid != 9)).encode()
+
+    lists = {"eng_fre.txt": "\n".join(map(str, range(1, 451))), "eng_ger.txt": "999"}
+    archive = shutil.make_archive(tmp_path / "lists", "zip", write(tmp_path / "lists", lists))
+    download = f'url = "{server.url}/efetch", pmids = "{archive}"'
+
+    server.answer_form = lambda form: b"<eFetchResult><ERROR>Try later</ERROR></eFetchResult>"
+    with pytest.raises(CotextError, match="no records: Try later"):
+        build(tmp_path, download)
+    server.answer_form = efetch
+    release = build(tmp_path, download)
+    build(tmp_path, download)
+
+    assert pairs(release) == sentences(7)
+    assert [len(batch) for batch in asked] == [200, 200, 50]
+    assert all(later.time - each.time >= 1 / 3 for each, later in pairwise(server.requests))
+    assert release.manifest.sources["a"].notes == {"listed PMIDs that PubMed did not return": 1}

@@ -1,0 +1,86 @@
+import gzip
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import cotext
+from cotext import CotextError
+from cotext.builders.abstracts.parse import READERS, parse_piece
+from cotext.corpora.files import find_files
+from cotext.corpora.pieces import Piece
+from cotext.corpora.recipe import Source
+from tests.raw_files import SAMPLE, build, pairs, pubmed, record, sentences, write
+
+ENGLISH, FRENCH = map("\n".join, zip(*sentences(2), strict=True))
+FILES = {"d/a.xml.gz": pubmed(record(1)), "d/b.en": ENGLISH, "d/b.fr": FRENCH}
+LITTER = {"__MACOSX/d/._a.xml": b"\0\5\x16\7", "d/.DS_Store": b"\0"}
+
+
+@pytest.mark.parametrize("format", ["zip", "tar", "gztar", "xztar"])
+def test_an_archive_reads_as_its_folder(tmp_path, format):
+    folder = write(tmp_path / "files", FILES | LITTER)
+    archive = shutil.make_archive(tmp_path / "les données [1]", format, folder)
+    release = cotext.build("abstracts", archive, langs="en,fr", output=tmp_path / "release")
+    assert pairs(release) == sentences(1) + sentences(2)
+    assert not release.manifest.skipped_files
+    (listed,) = release.manifest.sources["pubmed"].inputs
+    assert archive.endswith(f"/{listed.name}")
+
+
+def test_unknown_files_in_a_folder_are_listed(tmp_path):
+    release = build(tmp_path, FILES | {"notes.md": "Notes.", "map.xml": "<urlset/>"})
+    assert release.manifest.skipped_files == {
+        "map.xml": "no source of the recipe reads XML with the root <urlset>",
+        "notes.md": "no source of the recipe reads this kind of file",
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.xml", b"<urlset/>", "unknown format: .*<urlset>"),
+        ("a.pdf", b"%PDF-1.4", "unknown format"),
+        ("a.xml", b"", "ill-formed XML"),
+        ("a.xml", pubmed(record(1)).encode()[:-30], "ill-formed XML"),
+        ("a.xml.gz", gzip.compress(pubmed(record(1)).encode())[:-30], "cannot be read"),
+        ("a.zip", b"PK not a zip", "cannot be read"),
+        ("a.tar.gz", b"not a tar", "cannot be read"),
+        ("a.xml", None, "no such file"),
+    ],
+)
+def test_a_bad_file_is_named_with_its_cause(tmp_path, name, content, cause):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(CotextError, match=f"{name}: {cause}"):
+        cotext.build("abstracts", tmp_path / name, langs="en,fr", output=tmp_path / "release")
+    assert not (tmp_path / "release").exists()
+
+
+SAMPLES = {
+    "pubmed": ("a.xml", pubmed(record(1), record(2, french=False), record(3)).encode()),
+    "bioc": ("a.xml", (SAMPLE / "french.xml").read_bytes()),
+    "jats": ("a.xml", min((SAMPLE / "jats").iterdir()).read_bytes()),
+    "revman": ("a.xml", min((SAMPLE / "cochrane" / "fr").iterdir()).read_bytes()),
+    "tmx": ("a.xml", b'<tmx><tu><tuv lang="en"><seg>A</seg></tuv><tuv lang="fr"/></tu></tmx>'),
+    "tsv": ("a.tsv", b"en\tfr\nOne day.\tUn jour.\nTwo days.\tDeux jours.\n"),
+    "lines": ("a.en", b"Title\nOne day\n\nMethods\nTwo days.\nThree.\n"),
+}
+
+
+@pytest.mark.parametrize("format", SAMPLES)
+@given(start=st.floats(0, 1), length=st.integers(0, 200), insert=st.binary(max_size=3))
+def test_damage_gives_rows_or_a_message(tmp_path_factory, format, start, length, insert):
+    name, data = SAMPLES[format]
+    cut = int(start * len(data))
+    files = {name: data[:cut] + insert + data[cut + length :]}
+    folder = write(
+        tmp_path_factory.mktemp("damaged"), files | {"a.fr": data} if format == "lines" else files
+    )
+    try:
+        for claimed in READERS[format].claim(find_files([folder]), ("en", "fr")):
+            piece = Piece(Source(name="any"), format, claimed)
+            parse_piece(piece, ("en", "fr"), {}, False, "key", folder)
+    except CotextError as error:
+        assert str(folder) in str(error)
