@@ -1,0 +1,1 @@
+"""Rows made from the rows of a release, with no raw files."""
