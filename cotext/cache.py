@@ -25,7 +25,15 @@ _LIBRARIES_THAT_SHAPE_TEXT = (
     "sentence-splitter",
     "spacy",
 )
-_FOLDERS_AFTER_THE_BUILD = {"baselines", "cards", "commands", "recipes", "sample", "__pycache__"}
+_FOLDERS_AFTER_THE_BUILD = {
+    "baselines",
+    "cards",
+    "checks",
+    "commands",
+    "recipes",
+    "sample",
+    "__pycache__",
+}
 # Smaller files are hashed in less time than it takes to doubt their timestamps.
 _REMEMBERED_DIGEST_BYTES = 16 << 20
 

@@ -50,7 +50,7 @@ class Inputs:
 
     def matching(self, patterns: Sequence[str]) -> list[InputFile]:
         if self._given:
-            return self._among_given(patterns) if patterns else list(self._unclaimed)
+            return self._among(self._unclaimed, patterns)
         found = [
             self._recipe_folder / name
             for pattern in patterns
@@ -111,10 +111,15 @@ class Inputs:
             return {}
         from cotext.corpora.downloads import download_sources  # requests is slow to import
 
-        files = {}
-        for name, fetched in download_sources(sources, langs, self._recipe_folder).items():
-            files[name], self.notes[name] = find_files(fetched.paths), fetched.notes
-            self._unclaimed |= dict.fromkeys(file for file in files[name] if file.named)
+        fetched, files = download_sources(sources, langs, self._recipe_folder), {}
+        for source in sources:
+            found = find_files(fetched[source.name].paths)
+            whole = [file for file in found if not file.member]
+            # One archive may serve several sources, whose patterns share out its members.
+            chosen = {*whole, *self._among(found, source.paths)}
+            files[source.name] = [file for file in found if file in chosen]
+            self.notes[source.name] = fetched[source.name].notes
+            self._unclaimed |= dict.fromkeys(whole)
         return files
 
     def _pieces_of(
@@ -139,14 +144,16 @@ class Inputs:
                 self.take(candidates.pop(file) for file in files if file in candidates)
                 yield Piece(source, name, files)
 
-    def _among_given(self, patterns: Sequence[str]) -> list[InputFile]:
+    def _among(self, files: Iterable[InputFile], patterns: Sequence[str]) -> list[InputFile]:
         """A pattern matches the end of a file's name, or a folder or archive above it."""
+        if not patterns:
+            return list(files)
         ends = [pattern.replace("**/", "").strip("/") for pattern in patterns]
         globs = [f"*/{end}{below}" for end in ends for below in ("", "/*")]
         matches = re.compile("|".join(map(fnmatch.translate, globs)), re.IGNORECASE).match
         return [
             file
-            for file in self._unclaimed
+            for file in files
             if any(matches(f"/{folder}/{file.name}") for folder in self._folder_names)
         ]
 

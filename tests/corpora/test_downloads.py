@@ -2,6 +2,7 @@ import hashlib
 import random
 import shutil
 from itertools import pairwise
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -130,3 +131,18 @@ def test_pmids_go_through_e_utilities_within_its_limits(server, tmp_path):
     assert [len(batch) for batch in asked] == [200, 200, 50]
     assert all(later.time - each.time >= 1 / 3 for each, later in pairwise(server.requests))
     assert release.manifest.sources["a"].notes == {"listed PMIDs that PubMed did not return": 1}
+
+
+def test_sources_share_out_one_downloaded_archive(server, tmp_path):
+    members = {"set/train.xml": pubmed(record(1)), "set/test.xml": pubmed(record(2))}
+    archive = shutil.make_archive(tmp_path / "all", "zip", write(tmp_path / "all", members))
+    server.files["/all.zip"] = Path(archive).read_bytes()
+    text = "".join(
+        f'[[abstracts.sources]]\nname = "{split}"\nsplit = "{split}"\npaths = ["{split}.xml"]\n'
+        f'downloads = [{{url = "{server.url}/all.zip"}}]\n'
+        for split in ("train", "test")
+    )
+    recipe = write(tmp_path, {"r.toml": text}) / "r.toml"
+    release = cotext.build(recipe, langs="en,fr", output=tmp_path / "release")
+    assert (pairs(release, "train"), pairs(release, "test")) == (sentences(1), sentences(2))
+    assert len(server.requests) == 1
