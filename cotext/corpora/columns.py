@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 from cotext.corpora.files import InputFile
 from cotext.documents import Langs
@@ -9,17 +10,21 @@ from cotext.normalizers.languages import detect_language, language_code, languag
 
 ROWS_TO_TELL_COLUMNS = 200
 # Corpora do not quote their fields, and may well open and close a sentence with a quotation
-# mark. A doubled one inside is what gives a spreadsheet's quoting away.
+# mark. A doubled one inside, or marks around every field, gives a spreadsheet's quoting away.
 _SPREADSHEET_QUOTING = re.compile(r'"(?:[^"]*"")+[^"]*"')
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _ROLES = {"source", "target", "src", "tgt", "trg", "translation", "text", "reference"}
 
 
 def rows_of(file: InputFile) -> Iterator[list[str]]:
     """The fields of each line that is not blank. All lines must have as many as the first."""
+    lines = ((number, line) for number, line in enumerate(file.lines(), 1) if line.strip())
+    head = list(islice(lines, ROWS_TO_TELL_COLUMNS))
+    del head[: _title_lines([line for _, line in head])]
+    cells = [cell for _, line in head for cell in line.split("\t") if cell and not cell.isdecimal()]
+    all_quoted = all(map(_QUOTED.fullmatch, cells))
     width = 0
-    for number, line in enumerate(file.lines(), 1):
-        if not line.strip():
-            continue
+    for number, line in chain(head, lines):
         fields = line.split("\t")
         width = width or len(fields)
         if len(fields) != width or width == 1:
@@ -27,7 +32,18 @@ def rows_of(file: InputFile) -> Iterator[list[str]]:
                 f"line {number} has {len(fields)} tab-separated field(s), "
                 + (f"where the first has {width}" if width > 1 else "and a pair needs two")
             )
-        yield list(map(_unquoted, fields)) if '""' in line else fields
+        if all_quoted or '""' in line:
+            quoted = _QUOTED if all_quoted else _SPREADSHEET_QUOTING
+            fields = [f[1:-1].replace('""', '"') if quoted.fullmatch(f) else f for f in fields]
+        yield fields
+
+
+def _title_lines(lines: Sequence[str]) -> int:
+    """How many lines of one cell a spreadsheet has above its row of language codes."""
+    for count, line in enumerate(lines):
+        if len(cells := [cell for cell in line.split("\t") if cell.strip()]) > 1:
+            return count if sum(bool(language_code(cell)) for cell in cells) >= 2 else 0
+    return 0
 
 
 def language_columns(
@@ -57,7 +73,3 @@ def language_columns(
         f"cannot tell which columns are {langs[0]} and {langs[1]} (they read as "
         f"{', '.join(lang or 'unknown' for lang in found)}); add a header row of language codes"
     )
-
-
-def _unquoted(field: str) -> str:
-    return field[1:-1].replace('""', '"') if _SPREADSHEET_QUOTING.fullmatch(field) else field

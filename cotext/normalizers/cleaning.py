@@ -23,7 +23,8 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
+    "\x1b\\[[0-9;]*[A-Za-z]"  # a terminal's colour code
+    "|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     "\ufeff\ufff9-\ufffc\ud800-\udfff]"
     # Joiners are spelling in Persian, Indic scripts and emoji, all of which lie above U+05FF.
     "|(?<![\u0600-\U0010ffff])[\u200c\u200d]+"
