@@ -8,6 +8,7 @@ cosine, so most of the best matches lie in that block.
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -24,7 +25,7 @@ COMPARISONS = 2_000_000_000  # of a query with a text: some ten seconds of a cor
 _SMALLEST_BLOCK = 256
 _TEXTS_AT_A_TIME = 100_000
 _WORD_BITS = 22  # words are hashed, so that no vocabulary has to be held
-_Texts = pa.Array | pa.ChunkedArray
+_Texts: TypeAlias = pa.Array | pa.ChunkedArray
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +106,8 @@ def best_matches(
         with tqdm(desc="retrieve", total=len(rows), unit=" texts", delay=1) as bar:
             for done in pool.map(search, batches):
                 bar.update(done)
-    return matches[copies] if queries is None else matches
+    found: np.ndarray = matches[copies] if queries is None else matches
+    return found
 
 
 def _bags(texts: _Texts, pool: ThreadPoolExecutor) -> _Bags:

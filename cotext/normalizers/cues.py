@@ -1,12 +1,11 @@
 """Subtitle cues to the sentences that are spoken in them, each with its times."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-
-import numpy as np
 
 from cotext.documents import Cue, Side
 from cotext.normalizers.cleaning import clean
@@ -23,10 +22,11 @@ _SOUND = re.compile(
 )
 _LYRICS = re.compile(r"[♪♫♬¶][^♪♫♬¶]*(?:[♪♫♬¶]|\Z)|^#+ [^#]*(?:#|\Z)|^#[^#]*#$", re.MULTILINE)
 _CREDITS = re.compile(
-    r"https?://|www\.|\w\.(?:com|org|net|ru)\b|subtitle|sync|untertitel|subtítulo|sous-titr"
-    r"|субтитр|перевод|перевёл|translat|traduc|übersetz",
+    "subtitle|sync|untertitel|subtítulo|sous-titr|субтитр|перев[её]л|перевод|translat|traduc|übersetz",
     re.IGNORECASE,
 )
+_ADDRESS = re.compile(r"https?://|www\.|\w\.(?:com|org|net|ru)\b", re.IGNORECASE)
+_BYLINE = re.compile(r"[:@]|\bby\b")
 _CUES_OF_CREDITS = 3  # at each end of the film
 _TURN = re.compile(rf"(?:{_DASH}{{1,2}}(?!\d)|>>+) ?")
 _SPEAKER = re.compile(r"([^\W\d_][\w.'’-]{0,24}(?: [\w.'’#-]{1,24}){0,2}) ?:(?: |$)")
@@ -40,6 +40,7 @@ _LETTER = re.compile(r"[^\W_]")
 _PAUSE_BEFORE_LOWER_CASE_MS = 10_000
 _PAUSE_BEFORE_A_CAPITAL_MS = 1_500
 _LONGEST_RUN = 600  # characters without a stop, as in automatic captions
+_LONGEST_TITLE = len("Prof.")
 _SHORTEST_CUE_MS = 500
 
 
@@ -57,15 +58,18 @@ def spoken_sentences(cues: Sequence[Cue], lang: str) -> tuple[Side, Counter[str 
     cues = sorted(cues, key=lambda cue: cue.start)
     texts = [_plain(cue.text) for cue in cues]
     speakers = _speakers(texts)
+    in_capitals = sum(map(str.isupper, texts)) > len(texts) / 2
     fates: Counter[str | None] = Counter()
     lines: list[_Line] = []
     for number, (cue, text) in enumerate(zip(cues, texts, strict=True)):
         at_an_end = min(number, len(cues) - 1 - number) < _CUES_OF_CREDITS
         spoken = list(_lines(_LYRICS.sub("", _SOUND.sub("", text)), speakers))
-        if at_an_end and _is_credit(text):
+        if _is_credit(text, at_an_end):
             fates["credits"] += 1
         elif not spoken:
             fates["sounds or lyrics" if text.strip() else "empty"] += 1
+        elif not in_capitals and all(_is_sign(line.text) for line in spoken):
+            fates["signs and titles"] += 1
         else:
             fates[None] += 1
             lines += _timed(spoken, cue)
@@ -77,11 +81,17 @@ def _plain(text: str) -> str:
     return "\n".join(map(clean, _KARAOKE_TIME.sub("", text).split("\n")))
 
 
-def _is_credit(text: str) -> bool:
-    """Speech may well mention a translation, but then it is a sentence."""
-    return bool(_CREDITS.search(text)) and (
-        bool(re.search(r"[:@/]|\w\.\w{2}|\bby\b", text)) and not text.endswith((",", "?", "!"))
-    )
+def _is_credit(text: str, at_an_end: bool) -> bool:
+    """Speech may well mention a translation or an address, so it takes more than one clue."""
+    named, has_address = bool(_CREDITS.search(text)), bool(_ADDRESS.search(text))
+    if at_an_end and not text.endswith((",", "?", "!")):
+        return has_address or (named and bool(_BYLINE.search(text)))
+    return named and has_address
+
+
+def _is_sign(text: str) -> bool:
+    """Text in the picture is subtitled in capitals. So is shouting, but that has its stops."""
+    return text.isupper() and len(text) > 3 and not _CLOSED.search(text)
 
 
 def _speakers(texts: Sequence[str]) -> set[str]:
@@ -144,6 +154,8 @@ def _runs(lines: list[_Line]) -> Iterator[list[_Line]]:
             # These dots only say that the sentence goes on in the next cue.
             run[-1].text = _TRAILING_OFF.sub("", run[-1].text)
             line.text = _PICKING_UP.sub("", line.text)
+        elif run and line.opens_cue and line.turn:
+            run[-1].text = run[-1].text.removesuffix("-").rstrip()
         run.append(line)
         unbroken = 0 if _CLOSED.search(line.text) else unbroken + len(line.text)
     if run:
@@ -153,15 +165,18 @@ def _runs(lines: list[_Line]) -> Iterator[list[_Line]]:
 def _goes_on(before: _Line, line: _Line, has_stops: bool) -> bool:
     first = _LETTER.search(line.text)
     lower_case = bool(first and first[0].islower())
-    if line.turn and not (lower_case and not _CLOSED.search(before.text)):
+    picks_up = bool(_PICKING_UP.match(line.text))
+    # Some countries carry a sentence over to the next cue with a dash.
+    if line.turn and not (lower_case and (picks_up or not _CLOSED.search(before.text))):
         return False
     if not line.opens_cue:
         return True
     pause = line.start - before.end
-    picks_up = bool(_PICKING_UP.match(line.text))
     if _CLOSED.search(before.text) and not _TRAILING_OFF.search(before.text):
-        # The sentence splitter knows whether that stop ends an abbreviation.
-        return not picks_up and not lower_case and pause < _PAUSE_BEFORE_A_CAPITAL_MS
+        # The sentence splitter knows whether this is a title, such as "Mr."
+        last = before.text.rpartition(" ")[2]
+        is_short = last.istitle() and last.endswith(".") and len(last) <= _LONGEST_TITLE
+        return is_short and not picks_up and not lower_case and pause < _PAUSE_BEFORE_A_CAPITAL_MS
     if lower_case or picks_up or before.text.endswith(","):
         return pause < _PAUSE_BEFORE_LOWER_CASE_MS
     is_caption = before.text.isupper() != line.text.isupper()  # a sign, or a place and date
@@ -172,15 +187,24 @@ def _goes_on(before: _Line, line: _Line, has_stops: bool) -> bool:
 def _sentences(run: list[_Line], lang: str) -> Iterator[tuple[str, tuple[int, int]]]:
     space = "" if lang in WRITTEN_WITHOUT_SPACES else " "
     text = space.join(line.text for line in run)
-    starts = np.cumsum([0, *(len(line.text) + len(space) for line in run)])
-    place = 0
-    for sentence in split_sentences(text, lang):
-        place = text.index(sentence, place)
-        span = []
-        for character, side in ((place, "right"), (place + len(sentence), "left")):
-            number = min(int(starts.searchsorted(character, side)), len(run)) - 1
-            line = run[number]
-            share = min(1.0, (character - starts[number]) / len(line.text))
-            span.append(round(line.start + (line.end - line.start) * share))
-        place += len(sentence)
-        yield _without_turn(sentence) or sentence, (span[0], max(span))
+    starts = [0, *accumulate(len(line.text) + len(space) for line in run)]
+    cue_starts = {start for start, line in zip(starts, run, strict=False) if line.opens_cue}
+
+    def time_at(character: int, line_number: int) -> int:
+        line = run[line_number]
+        share = min(1.0, (character - starts[line_number]) / len(line.text))
+        return round(line.start + (line.end - line.start) * share)
+
+    spans: list[tuple[int, int]] = []
+    for sentence in split_sentences(text, lang, spoken=True):
+        start = text.index(sentence, spans[-1][1] if spans else 0)
+        end = start + len(sentence)
+        # Dots within a cue are a hesitation: "Is... Is it you?"
+        hesitates = spans and text.endswith(("...", "…"), 0, spans[-1][1])
+        if hesitates and start not in cue_starts and not _TURN.match(sentence):
+            start = spans.pop()[0]
+        spans.append((start, end))
+    for start, end in spans:
+        first = time_at(start, bisect_right(starts, start) - 1)
+        last = time_at(end, bisect_left(starts, end) - 1)
+        yield _without_turn(text[start:end]) or text[start:end], (first, max(first, last))

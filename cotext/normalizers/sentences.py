@@ -6,7 +6,7 @@ before such a place, and its answers are remembered, so it never has to read the
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from cotext.normalizers.tables import load_table
@@ -42,12 +42,12 @@ class _Language:
     library_splits: Callable[[str], bool]
 
 
-def split_sentences(text: str, lang: str) -> list[str]:
-    """The sentences of a text. Only white space is lost."""
+def split_sentences(text: str, lang: str, spoken: bool = False) -> list[str]:
+    """The sentences of a text, which may be `spoken` dialogue. Only white space is lost."""
     if "  " in text or not text.isprintable():
         text = " ".join(text.split())
     text = text.strip()
-    language = _language(lang)
+    language = _spoken_language(lang) if spoken else _language(lang)
     sentences = []
     start = 0
     for ending in _ENDING.finditer(text):
@@ -168,6 +168,19 @@ def _language(lang: str) -> _Language:
         words("openers"),
         lru_cache(maxsize=1 << 16)(_library(lang)),
     )
+
+
+@cache
+def _spoken_language(lang: str) -> _Language:
+    """Speech abbreviates little but titles. "No." is an answer, and "hand." is a hand."""
+    written = _language(lang)
+
+    def splits(text: str) -> bool:
+        word = text.rpartition(". ")[0]
+        is_plain = len(word) > 1 and word.isalpha() and (word.islower() or word == "No")
+        return is_plain or written.library_splits(text)
+
+    return replace(written, library_splits=splits)
 
 
 def _library(lang: str) -> Callable[[str], bool]:

@@ -35,7 +35,7 @@ def read_sets(job: Job, pieces: Sequence[Piece], langs: Langs) -> list[GivenSet]
 
 def write_sets(job: Job, sets: Sequence[GivenSet], langs: Langs) -> None:
     """A set's split comes from its file's name, unless its source names one."""
-    splits = defaultdict(list)
+    splits: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for each in sets:
         named = each.piece.source.split
         splits[each.examples.split if named == "train" else named] += _rows(each)

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import msgspec
-import pyarrow as pa
 
 from cotext.builders.executors import Task
 from cotext.builders.job import Job
 from cotext.builders.subtitles.parse import save
 from cotext.corpora.files import InputFile
-from cotext.corpora.links import LINKS_IN_A_BATCH, Counted, Found, Skipped
+from cotext.corpora.links import Counted, Skipped
+from cotext.corpora.opus_alignments import LinkGroup, link_groups
 from cotext.corpora.pieces import Piece
 from cotext.corpora.readers import opus
 from cotext.documents import Langs
 
 _FILMS_IN_A_TASK = 100
-_GROUPS = pa.schema({"targets": pa.list_(pa.string()), "overlaps": pa.list_(pa.string())})
+_BYTES_OF_LINKS_IN_A_TASK = 2 << 20  # some 40,000 links
 _Documents = list[tuple[str, str]]  # fromDoc and toDoc of each film of a batch
 
 
@@ -45,7 +45,7 @@ def opus_work(job: Job, piece: Piece, langs: Langs, monolingual: Sequence[str]) 
             used.update(linked)
             # The alignment's size is no measure of the work, but its content is part of the key.
             part = replace(piece, files=(replace(alignment, size=0), *linked))
-            work.tasks.append(job.parse_task(part, _parse_films, langs, str(index), number, films))
+            work.tasks.append(job.parse_task(part, _parse_films, langs, str(index / str(number))))
     for lang in monolingual:
         chosen, others = opus.longest_versions(shelf, lang)
         files = [shelf[name] for name in chosen]
@@ -60,45 +60,32 @@ def opus_work(job: Job, piece: Piece, langs: Langs, monolingual: Sequence[str]) 
 
 
 def _index(piece: Piece, _stage: str, key: str, folder: Path) -> None:
+    """Writes the links of each batch of films to a file, and lists the films' documents."""
     documents: list[_Documents] = []
-    with pa.ipc.new_file(folder / "links", _GROUPS) as writer:
-        for groups in _batches(piece.files[0]):
-            documents.append([group.documents for group in groups])
-            columns = [group.targets for group in groups], [group.overlaps for group in groups]
-            writer.write_batch(pa.record_batch(list(map(_lists, columns)), schema=_GROUPS))
+    for number, groups in enumerate(_batches(piece.files[0])):
+        documents.append([group.documents for group in groups])
+        (folder / str(number)).write_bytes(msgspec.msgpack.encode(groups))
     (folder / "documents").write_bytes(msgspec.json.encode(documents))
 
 
-def _lists(arrays: list[pa.Array]) -> pa.Array:
-    return pa.concat_arrays(pa.ListArray.from_arrays([0, len(array)], array) for array in arrays)
-
-
-def _batches(alignment: InputFile) -> Iterator[list[opus.LinkGroup]]:
-    groups: list[opus.LinkGroup] = []
-    for group in opus.link_groups(alignment):
+def _batches(alignment: InputFile) -> Iterator[list[LinkGroup]]:
+    groups: list[LinkGroup] = []
+    for group in link_groups(alignment):
         groups.append(group)
-        links = sum(len(each.targets) for each in groups)
-        if links >= LINKS_IN_A_BATCH or len(groups) == _FILMS_IN_A_TASK:
+        size = sum(len(each.links) for each in groups)
+        if size >= _BYTES_OF_LINKS_IN_A_TASK or len(groups) == _FILMS_IN_A_TASK:
             yield groups
             groups = []
     if groups:
         yield groups
 
 
-def _parse_films(
-    piece: Piece, langs: Langs, index: str, number: int, films: _Documents, key: str, folder: Path
-) -> None:
+def _parse_films(piece: Piece, langs: Langs, batch: str, key: str, folder: Path) -> None:
     alignment, *documents = piece.files
     shelf = opus.shelve(documents)
-    with pa.OSFile(str(Path(index, "links"))) as file:
-        batch = pa.ipc.open_file(file).get_batch(number)
-
-    def found() -> Iterator[Found]:
-        for paths, targets, overlaps in zip(films, *batch.columns, strict=True):
-            group = opus.LinkGroup(paths, targets.values, overlaps.values)
-            yield from opus.read_film(alignment, group, shelf, langs)
-
-    save(found(), folder)
+    groups = msgspec.msgpack.decode(Path(batch).read_bytes(), type=list[LinkGroup])
+    found = (each for group in groups for each in opus.read_film(alignment, group, shelf, langs))
+    save(found, folder)
 
 
 def _parse_monolingual(piece: Piece, _stage: str, key: str, folder: Path) -> None:

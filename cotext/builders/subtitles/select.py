@@ -139,7 +139,7 @@ def _hide_context(blocks: Sequence[Block], corpus: Subtitles, seed: int) -> None
 
     def with_context(block: Block) -> np.ndarray:
         rows = block.rows(TRAIN)
-        return rows[block.depths()[rows] > 0]
+        return np.compress(block.depths()[rows] > 0, rows)
 
     def lots(block: Block) -> np.ndarray:
         _, ids = block.ids(block.read("own_id", "numbers").take(with_context(block)))

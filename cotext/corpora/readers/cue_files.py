@@ -5,7 +5,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-import chardet
 import pyarrow as pa
 import pysubs2
 
@@ -47,7 +46,7 @@ def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Fou
             yield Skipped(file.name, f"another version of {longest.name}")
     if not by_lang:
         return
-    film = min(_films(list(by_lang.values()), langs))
+    film = _film_id([name for file in by_lang.values() if (name := _name(file, langs))])
     sides = {}
     for lang, file in sorted(by_lang.items()):
         if len(by_lang) == 1 and lang not in monolingual:
@@ -84,6 +83,8 @@ def read_cues(file: InputFile) -> list[Cue]:
 
 def _decode(file: InputFile) -> str:
     """Subtitles come in every code page, often side by side, and rarely say in which."""
+    import chardet  # slow to import, and most builds have no cues
+
     content = file.content(MAX_FILE_BYTES)
     named = None if file.encoding == "utf-8-sig" else file.encoding
     encoding = named or chardet.detect(content, max_bytes=MAX_FILE_BYTES)["encoding"]
@@ -111,11 +112,17 @@ def _films(files: Sequence[InputFile], langs: Langs) -> dict[str, list[InputFile
     for file, name in names.items():
         if not name:
             films[file.name].append(file)
-        elif name[0] and all(in_folder[name[0], lang] == 1 for lang in langs):
-            films[name[0].rstrip("/")].append(file)  # `film/en/1.srt` goes with `film/ru/2.srt`
         else:
-            films[name[0] + name[1] or "film"].append(file)
+            # `film/en/1.srt` goes with `film/ru/2.srt` if each is alone in its folder.
+            alone = all(in_folder[name[0], lang] == 1 for lang in langs)
+            films[(name[0] if alone and name[1] else name[0] + name[1]).rstrip("/")].append(file)
     return films
+
+
+def _film_id(names: list[tuple[str, str, str]]) -> str:
+    before, after, _ = names[0]
+    is_shared = all(name[1] == after for name in names)
+    return (before + after * is_shared).rstrip("/") or "film"
 
 
 def _name(file: InputFile, langs: Langs) -> tuple[str, str, str] | None:

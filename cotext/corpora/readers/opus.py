@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 
 from cotext.corpora.files import InputFile
 from cotext.corpora.links import Counted, Found, Links, Skipped, links_of
-from cotext.corpora.markup import root_name, stream_elements
+from cotext.corpora.markup import root_name
+from cotext.corpora.opus_alignments import LinkGroup
 from cotext.corpora.opus_documents import UNKNOWN_TIME, Transcript, read_transcript
 from cotext.corpora.pieces import Files
 from cotext.corpora.sentence_numbers import Spans, numbering
@@ -34,15 +35,6 @@ class DocumentName:
     lang: str
     film: str
     stem: str
-
-
-@dataclass(frozen=True, slots=True)
-class LinkGroup:
-    """The alignment of one film, as written."""
-
-    documents: tuple[str, str]
-    targets: pa.Array
-    overlaps: pa.Array
 
 
 def document_name(path: str) -> DocumentName | None:
@@ -102,16 +94,6 @@ def longest_versions(
     return chosen, sum(map(len, films.values())) - len(chosen)
 
 
-def link_groups(alignment: InputFile) -> Iterator[LinkGroup]:
-    for group in stream_elements(alignment, ["linkGrp"]):
-        links = list(group.iter("link"))
-        yield LinkGroup(
-            (group.get("fromDoc", ""), group.get("toDoc", "")),
-            pa.array([link.get("xtargets", "") for link in links], pa.string()),
-            pa.array([link.get("overlap") for link in links], pa.string()),
-        )
-
-
 def read_film(
     alignment: InputFile, group: LinkGroup, shelf: dict[DocumentName, InputFile], langs: Langs
 ) -> list[Found]:
@@ -156,15 +138,11 @@ def read_monolingual(file: InputFile, name: DocumentName) -> Iterator[Found]:
 
 
 def _links(group: LinkGroup, names: list[DocumentName], transcripts: list[Transcript]) -> pa.Table:
-    halves = pc.split_pattern(group.targets, ";")
-    if not len(halves) or (halves.value_lengths().to_numpy() != 2).any():
-        raise ValueError("has no links, or one whose xtargets lacks its one semicolon")
-    try:
-        overlaps = group.overlaps.cast(pa.float32())
-    except pa.ArrowInvalid:
-        raise ValueError("has a link whose overlap is not a number") from None
+    if not group.links:
+        raise ValueError("has no links")
+    *halves, overlaps = group.columns()
     order = (0, 1) if names[0].lang < names[1].lang else (1, 0)
-    spans = [Spans.of(pc.list_element(halves, side), transcripts[side].ids) for side in order]
+    spans = [Spans.of(halves[side], transcripts[side].ids) for side in order]
     texts = [
         _texts(span, transcripts[side], names[side].lang)
         for span, side in zip(spans, order, strict=True)
@@ -172,11 +150,12 @@ def _links(group: LinkGroup, names: list[DocumentName], transcripts: list[Transc
     timed = 0 if transcripts[order[0]].starts.max() != UNKNOWN_TIME else 1
     clock, span = transcripts[order[timed]], spans[timed]
     return links_of(
-        *texts,
+        texts[0],
+        texts[1],
         own_id=film_id(names[order[0]], names[order[1]]),
         group_id=names[order[0]].film,
         overlap=overlaps,
-        **numbering(*spans),
+        **numbering(spans[0], spans[1]),
         **_times(clock.starts[span.lowest], clock.ends[span.highest]),
     )
 
