@@ -14,6 +14,7 @@ COMMANDS = {
     "translate": ["translate"],
     "score": ["score_translation", "score_tags", "score_contrastive", "export_candidates"],
     "generate": ["generate_backtranslation", "generate_context", "generate_retrieved"],
+    "reproduce": ["reproduce"],
     "marian": ["export_marian"],
 }
 _HOMES = {name: f"commands.{module}" for module, names in COMMANDS.items() for name in names} | {

@@ -1,0 +1,1 @@
+"""The papers' tables: which systems they need, our figures for them, and theirs beside ours."""

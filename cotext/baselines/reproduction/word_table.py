@@ -1,0 +1,70 @@
+"""Table 8 of Abdul Rauf and Yvon: the most frequent English words of each section."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from cotext.baselines.data import Selection
+from cotext.baselines.reproduction.abstracts import SECTIONS
+from cotext.baselines.reproduction.bench import Bench
+from cotext.baselines.reproduction.plan import Figures
+from cotext.baselines.reproduction.report import Findings, grid
+from cotext.examples import sentence_of
+
+_MOST_FREQUENT = 50
+
+
+def frequent_words(bench: Bench, figures: Figures) -> Findings:
+    bench.workshop.require_split(bench.config, "train")
+    rows = Selection(bench.release, bench.config, "train", where={"section": SECTIONS}).rows()
+    pipeline, note = _english_pipeline()
+    texts = ((sentence_of(row, "en"), row["section"]) for row in rows if row["synthetic"] != "en")
+    ranked = ranked_words(pipeline, texts)
+    ranks = {
+        section: {word: rank for rank, (word, _) in enumerate(words, 1)}
+        for section, words in ranked.items()
+    }
+
+    def word_at(rank: str, section: str) -> str | None:
+        found = ranked.get(section, [])[int(rank) - 1 : int(rank)]
+        return "_".join(filter(None, found[0])) if found else None
+
+    def rank_of(word: str, section: str) -> int | None:
+        return ranks.get(section, {}).get(word)
+
+    listed = list(dict.fromkeys(word for key in figures for word in key - set(SECTIONS)))
+    places = list(map(str, range(1, _MOST_FREQUENT + 1)))
+    grids = [
+        grid("Ranks of the paper's words", {"Word": listed}, SECTIONS, rank_of, figures),
+        grid("The most frequent words", {"Rank": places}, SECTIONS, word_at),
+    ]
+    counted = "Words of letters alone in the training split, in lower case, without headings."
+    return Findings("Table 8: frequent words by section", grids, [counted, note])
+
+
+def ranked_words(
+    pipeline: Any, texts: Iterable[tuple[str, str]]
+) -> dict[str, list[tuple[str, str]]]:
+    """By section, its words from the most frequent on, each with its usual part of speech."""
+    uses: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    for document, section in pipeline.pipe(texts, as_tuples=True):
+        for token in document:
+            if token.is_alpha:
+                uses[section][token.lower_][token.tag_] += 1
+    return {
+        section: [
+            (word, words[word].most_common(1)[0][0])
+            for word in sorted(words, key=lambda word: (-words[word].total(), word))
+        ]
+        for section, words in uses.items()
+    }
+
+
+def _english_pipeline() -> tuple[Any, str]:
+    import spacy  # slow, and no other table needs it
+
+    installed = sorted(name for name in spacy.util.get_installed_models() if name.startswith("en_"))
+    if not installed:
+        return spacy.blank("en"), "No English spaCy pipeline was installed, so no parts of speech."
+    pipeline = spacy.load(installed[0], exclude=["parser", "ner", "lemmatizer"])
+    return pipeline, f"Parts of speech are by spaCy's {installed[0]}; the paper's are by NLTK."

@@ -1,0 +1,167 @@
+"""`cotext reproduce`: a release to the papers' tables, with their figures beside ours."""
+
+from __future__ import annotations
+
+import sys
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from cotext.commands.train import device_option
+from cotext.errors import CotextError, needing_extra
+
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterator, Mapping, Sequence
+
+    import pyarrow as pa
+
+    from cotext.baselines.data import Location
+    from cotext.baselines.reproduction.plan import Derived
+    from cotext.baselines.reproduction.report import Report
+    from cotext.baselines.runs import Run
+    from cotext.corpora.recipe import Completion
+    from cotext.release.reader import Release
+
+
+def reproduce(
+    tables: str | Sequence[str],
+    *,
+    data: Location,
+    output: str | Path,
+    scale: str = "small",
+    systems: Collection[str] = (),
+    directions: Collection[str] = (),
+    test_sets: Collection[str] = (),
+    overrides: Mapping[str, Any] | None = None,
+    work: str | Path | None = None,
+    device: str = "auto",
+) -> list[Report]:
+    """Trains what is missing, decodes, scores, and writes each table's files into `output`.
+
+    `tables` are like `subtitles-3`, or `biomed` for all of that paper's. `systems`, `directions`
+    and `test_sets` narrow them. `overrides` change every experiment. Runs, derived releases and
+    translations are kept in `work`, by default `output/work`, and are reused from there.
+    """
+    with needing_extra("baselines"):
+        from cotext.baselines.reproduction.bench import Bench
+        from cotext.baselines.reproduction.plan import load_plan
+        from cotext.baselines.reproduction.tables import named_tables, write_table
+        from cotext.baselines.reproduction.workshop import Workshop
+    from cotext.baselines.data import open_data
+
+    chosen = named_tables([tables] if isinstance(tables, str) else tables)
+    release, plans = open_data(data), {paper: load_plan(paper) for paper in chosen}
+    narrowing = {
+        "systems": _known("system", systems, [s for p in plans.values() for s in p.systems]),
+        "directions": _known(
+            "direction", directions, [d for p in plans.values() for d in p.directions]
+        ),
+        "test_sets": _known("test set", test_sets, _test_sets(release)),
+    }
+    benches = {}
+    for paper, plan in plans.items():
+        _known("scale", scale, list(plan.scales))
+        folder = Path(work or Path(output, "work"), f"{paper}-{scale}")
+        derive = partial(_derive, device=device)
+        workshop = Workshop(
+            plan, scale, release, folder, derive, device, overrides or {}, **narrowing
+        )
+        benches[paper] = Bench(workshop)
+    Path(output).mkdir(parents=True, exist_ok=True)
+    reports = []
+    for paper, names in chosen.items():
+        for name in names:
+            print(f"table {paper}-{name}", file=sys.stderr)
+            reports.append(write_table(benches[paper], paper, name, Path(output)))
+    return reports
+
+
+def _known(what: str, given: Collection[str], known: Sequence[str]) -> list[str]:
+    names = given.split(",") if isinstance(given, str) else list(given)
+    if unknown := [name for name in names if name not in known]:
+        raise CotextError(f"there is no {what} {unknown[0]!r}, only {', '.join(known)}")
+    return names
+
+
+def _test_sets(release: Release) -> list[str]:
+    configs = [each for each in release.manifest.configs.values() if each.kind == "abstracts"]
+    splits = {split for config in configs for split in config.splits if split.startswith("test")}
+    return sorted(split.removeprefix("test.") for split in splits)
+
+
+def _derive(
+    derived: Derived, release: Release, runs: Sequence[Run], output: Path, device: str
+) -> Release:
+    from cotext.commands import generate
+
+    match derived.step:
+        case "backtranslation":
+            return generate.generate_backtranslation(release, runs[0], output=output, device=device)
+        case "context":
+            return generate.generate_context(release, runs, output=output, device=device)
+        case "retrieval":
+            return generate.generate_retrieved(release, output=output, config="en-fr")
+        case "completion":
+            return _completed_again(release, derived.seed, output)
+
+
+def _completed_again(release: Release, seed: int, output: Path) -> Release:
+    """With other random and partly copied contexts. A build's seed would move the splits too."""
+    from cotext.builders.subtitles.completion import complete
+    from cotext.builders.subtitles.pool import Pool
+    from cotext.cache import scratch_folder
+    from cotext.cards.pages import commit_with_pages
+    from cotext.release.derive import deriving
+
+    config, langs = "en-ru", ("en", "ru")
+    strategies: tuple[Completion, ...] = ("random", "partial-copy")
+    seed += release.manifest.recipe["seed"]  # never the one that the release was built with
+
+    def completed(strategy: Completion, pool: Pool) -> Iterator[pa.RecordBatch]:
+        first = 0
+        for batch in release.batches(config, "train"):
+            yield complete(batch, first, strategy, pool, seed)
+            first += len(batch)
+
+    with deriving(release.folder, output) as child, scratch_folder() as folder:
+        pool = Pool(release.batches(config, "train", ["id", "translation"]), langs, folder)
+        for strategy in strategies:
+            child.write_like(config, f"{config}-{strategy}", "train", completed(strategy, pool))
+        return commit_with_pages(child.writer, child.finish("completion", seed=seed))
+
+
+def _listed(_: click.Context, __: click.Parameter, values: Sequence[str]) -> list[str]:
+    return [name for value in values for name in value.replace(",", " ").split()]
+
+
+_narrowing = partial(click.option, multiple=True, callback=_listed, metavar="A,B")
+
+
+@click.command()
+@click.argument("tables", nargs=-1, required=True, metavar="TABLE...")
+@click.option("--data", required=True, metavar="RELEASE", help="A folder, or hf:ORG/NAME.")
+@click.option("-o", "--output", required=True, type=Path, metavar="DIR")
+@click.option(
+    "--scale", type=click.Choice(["tiny", "small", "paper"]), default="small", show_default=True
+)
+@_narrowing("--systems", help="Only these, such as baseline,partial-copy.")
+@_narrowing("--directions", help="Only these, such as en-fr.")
+@_narrowing("--test-sets", help="Only these biomedical ones, such as medline20.")
+@click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="For every run.")
+@click.option("--work", type=Path, metavar="DIR", help="Where runs are kept.  [default: DIR/work]")
+@device_option
+def command(settings: Sequence[str], **arguments: Any) -> None:
+    """Reproduce the papers' tables.
+
+    TABLE is biomed or subtitles for all of that paper's, or one of:
+
+    \b
+    biomed-3, -5, -6, -7, -8, -9, -a10, -a11, -b12, -c13, -ablation, -best
+    subtitles-2, -3, -4, -5, -6, -7, -ru-en, -figure-1
+    """
+    from cotext.baselines.experiment import parse_overrides
+
+    for report in reproduce(overrides=parse_overrides(settings), **arguments):
+        click.echo(arguments["output"] / f"{report.name}.md")
