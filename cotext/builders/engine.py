@@ -1,7 +1,7 @@
 """The out-of-core engine that selects and assembles, and the Parquet tables that feed it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self, TypeAlias
@@ -10,6 +10,7 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from cotext.builders.progress import polled_bar
 from cotext.cache import cache_folder, scratch_folder
 from cotext.errors import CotextError
 from cotext.release.manifest import Tally
@@ -33,10 +34,20 @@ def start_engine(threads: int) -> Iterator[Engine]:
         }
         try:
             with duckdb.connect(config=settings) as engine:
-                engine.execute("SET enable_progress_bar = false")
+                engine.execute(
+                    "SET enable_progress_bar = true; SET enable_progress_bar_print = false"
+                )
                 yield engine
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
             raise CotextError(f"{cache_folder()}: {str(error).splitlines()[0]}") from None
+
+
+def showing_progress(engine: Engine, stage: str) -> AbstractContextManager[None]:
+    """A bar for each query in turn."""
+    layout = "{desc}: {percentage:3.0f}% of this step|{bar}| {elapsed}"
+    return polled_bar(
+        lambda: min(max(engine.query_progress(), 0), 100), desc=stage, total=100, bar_format=layout
+    )
 
 
 def literal(value: str | None) -> str:

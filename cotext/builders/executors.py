@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 import loky
-from tqdm import tqdm
 
+from cotext.builders.progress import polled_bar
 from cotext.cache import code_version, make_entry
+from cotext.corpora.files import InputFile
 from cotext.errors import CotextError
 
 Result = TypeVar("Result")
@@ -62,18 +63,24 @@ class Workers:
             pool = loky.ProcessPoolExecutor(self.count, timeout=_IDLE_SECONDS)
             self._stack.callback(pool.shutdown, kill_workers=True)
             self._executor = pool
-        with tqdm(desc=stage, total=sum(sizes), unit="B", unit_scale=True, delay=1) as bar:
+        done = running = 0  # in bytes: of the calls that have returned, and of the one in hand
+        read_before = InputFile.bytes_read
+
+        def position() -> int:
+            return done + min(running, InputFile.bytes_read - read_before)
+
+        with polled_bar(position, desc=stage, total=sum(sizes), unit="B", unit_scale=True):
             if self._executor is None:
                 results = []
-                for call, size in zip(calls, sizes, strict=True):
+                for call, running in zip(calls, sizes, strict=True):
                     results.append(call())
-                    bar.update(size)
+                    done, read_before = done + running, InputFile.bytes_read
                 return results
             futures = dict(zip(map(self._executor.submit, calls), sizes, strict=True))
             try:
                 for future in as_completed(futures):
                     future.result()
-                    bar.update(futures[future])
+                    done += futures[future]
             except loky.BrokenProcessPool:
                 raise CotextError(
                     f"{stage}: a worker died, perhaps for lack of memory; run the same command "

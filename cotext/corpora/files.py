@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, ClassVar
 
 from isal import isal_zlib
 from xopen import xopen
@@ -22,6 +22,8 @@ from cotext.cache import cached, file_digest
 from cotext.errors import CotextError
 
 MAX_LINE_CHARACTERS = 1_000_000
+MAX_EXPANSION = 200  # XML compresses some ten times
+_EXPANSION_ALWAYS_ALLOWED = 128 << 20
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 _READ_ERRORS: tuple[Any, ...] = (
     OSError,
@@ -45,6 +47,7 @@ class InputFile:
     named: bool = False  # the user named this very file, so it must be understood
     encoding: str = "utf-8-sig"
     has_namesake: bool = False  # in another folder of the same source
+    bytes_read: ClassVar[int] = 0  # by this process, from all files on disk
 
     def __str__(self) -> str:
         return f"{self.path}/{self.member}" if self.member else str(self.path)
@@ -77,7 +80,8 @@ class InputFile:
                 raw: IO[bytes] = stack.enter_context(self.path.open("rb"))
             else:
                 raw = stack.enter_context(_archive(self.path).open(self.member))
-            yield stack.enter_context(xopen(raw, "rb", threads=0))
+            stream = stack.enter_context(xopen(raw, "rb", threads=0))
+            yield io.BufferedReader(_Metered(self, raw, stream))
 
     def lines(self) -> Iterator[str]:
         """The lines of a text file, without their ends."""
@@ -117,6 +121,28 @@ class InputFile:
             f"is not {self.encoding.removesuffix('-sig').upper()} text; save it as UTF-8, "
             "or name its encoding with --encoding or in the recipe"
         )
+
+
+class _Metered(io.RawIOBase):
+    """Refuses a file that expands without end, and keeps `bytes_read` for progress bars."""
+
+    def __init__(self, file: InputFile, stored: IO[bytes], expanded: IO[bytes]) -> None:
+        self._file, self._stored, self._expanded = file, stored, expanded
+        self._allowance = _EXPANSION_ALWAYS_ALLOWED + MAX_EXPANSION * file.size
+        self._position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count: int = self._expanded.readinto(buffer)  # type: ignore[attr-defined]
+        self._allowance -= count
+        if self._allowance < 0:
+            raise self._file.error(f"expands to over {MAX_EXPANSION} times its size")
+        if not self._file.member:
+            InputFile.bytes_read += (position := self._stored.tell()) - self._position
+            self._position = position
+        return count
 
 
 def as_paths(paths: str | Path | Sequence[str | Path]) -> list[Path]:
@@ -206,7 +232,8 @@ class _Zip:
 class _Tar:
     def __init__(self, path: Path) -> None:
         def decompress(folder: Path) -> None:
-            with xopen(path, "rb", threads=0) as source, (folder / "tar").open("wb") as target:
+            compressed = InputFile(path.name, path, _size(path))
+            with compressed.open() as source, (folder / "tar").open("wb") as target:
                 shutil.copyfileobj(source, target)
 
         # Going back in a compressed stream means reading it again from its start.

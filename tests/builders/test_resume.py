@@ -13,8 +13,9 @@ from distributed import LocalCluster, WorkerPlugin
 
 import cotext
 from cotext.builders import executors
+from cotext.builders.abstracts import stages
 from tests.killed_builds import build, run_until_killed
-from tests.raw_files import contents, deletion, pairs, pubmed, record, shards_in_card, write
+from tests.raw_files import SAMPLE, contents, deletion, pairs, pubmed, record, shards_in_card, write
 
 
 def files(first, last):
@@ -35,6 +36,13 @@ def clean(raw, tmp_path_factory):
 def test_two_workers(raw, clean, tmp_path, monkeypatch):
     monkeypatch.setattr(executors, "_BYTES_WORTH_A_WORKER", 0)
     assert contents(build(raw, tmp_path / "release", workers=2).folder) == clean
+
+
+def test_one_large_file_is_shared_among_workers(tmp_path, monkeypatch):
+    monkeypatch.setattr(stages, "_BYTES_WORTH_A_SHARE", 1)
+    whole = contents(build(SAMPLE / "scielo.xml", tmp_path / "one").folder)
+    assert contents(build(SAMPLE / "scielo.xml", tmp_path / "three", workers=3).folder) == whole
+    assert len(list((tmp_path / "three-cache" / "parsed").iterdir())) == 3
 
 
 def test_an_update_file_is_all_that_is_parsed_anew(tmp_path):

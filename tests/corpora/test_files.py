@@ -1,5 +1,6 @@
 import gzip
 import shutil
+import tarfile
 
 import pytest
 from hypothesis import given
@@ -8,10 +9,11 @@ from hypothesis import strategies as st
 import cotext
 from cotext import CotextError
 from cotext.builders.abstracts.parse import READERS, parse_piece
+from cotext.corpora import files as files_module
 from cotext.corpora.files import find_files
 from cotext.corpora.pieces import Piece
 from cotext.corpora.recipe import Source
-from tests.raw_files import SAMPLE, build, pairs, pubmed, record, sentences, write
+from tests.raw_files import SAMPLE, build, dropped, pairs, pubmed, record, sentences, write
 
 ENGLISH, FRENCH = map("\n".join, zip(*sentences(2), strict=True))
 FILES = {"d/a.xml.gz": pubmed(record(1)), "d/b.en": ENGLISH, "d/b.fr": FRENCH}
@@ -81,6 +83,35 @@ def test_damage_gives_rows_or_a_message(tmp_path_factory, format, start, length,
     try:
         for claimed in READERS[format].claim(find_files([folder]), ("en", "fr")):
             piece = Piece(Source(name="any"), format, claimed)
-            parse_piece(piece, ("en", "fr"), {}, False, "key", folder)
+            parse_piece(piece, ("en", "fr"), {}, False, (0, 1), "key", folder)
     except CotextError as error:
         assert str(folder) in str(error)
+
+
+@pytest.mark.parametrize("name", ["a.tsv.gz", "a.tar.gz", "a.zip"])
+def test_a_file_that_expands_without_end_is_refused(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(files_module, "_EXPANSION_ALWAYS_ALLOWED", 0)
+    blank = (b" " * 10_000 + b"\n") * 1_000
+    if name == "a.zip":
+        shutil.make_archive(tmp_path / "a", "zip", write(tmp_path / "in", {"a.tsv": blank}))
+    else:
+        write(tmp_path, {name: blank})
+    with pytest.raises(CotextError, match=f"{name}.*: expands to over 200 times"):
+        cotext.build("abstracts", tmp_path / name, langs="en,fr", output=tmp_path / "release")
+
+
+def test_an_archive_writes_nothing_outside_the_cache(tmp_path):
+    member = write(tmp_path, {"a.xml": pubmed(record(1))}) / "a.xml"
+    (tmp_path / "deep").mkdir()
+    with tarfile.open(tmp_path / "deep" / "a.tar.gz", "w:gz") as archive:
+        archive.add(member, "../escaped.xml")
+    release = cotext.build("abstracts", tmp_path / "deep", langs="en,fr", output=tmp_path / "out")
+    assert pairs(release) == sentences(1)
+    assert not list(tmp_path.parent.rglob("escaped.xml"))
+
+
+def test_an_overlong_sentence_is_counted(tmp_path):
+    long = record(2).replace("We followed", "We followed and " * 1_000)
+    release = build(tmp_path, {"a.xml": pubmed(record(1), long)})
+    assert pairs(release) == sentences(1)
+    assert dropped(release, "pubmed", "titles and abstracts") == {"overlong sentence": 1}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -25,12 +26,19 @@ _BITEXTS_IN_A_GROUP = 2_000  # a group is one task of the align stage
 
 
 def parse_piece(
-    piece: Piece, langs: Langs, headings: dict[str, str], monolingual: bool, key: str, folder: Path
+    piece: Piece,
+    langs: Langs,
+    headings: dict[str, str],
+    monolingual: bool,
+    share: tuple[int, int],
+    key: str,
+    folder: Path,
 ) -> None:
+    """With a `share` of (k, n), all records are read and every nth, from the kth, is parsed."""
     records: Iterable[Record] = READERS[piece.format].read(piece.files, langs, monolingual)
     with ExitStack() as stack:
         parser = _Parser(langs, HeadingMapper(headings), stack, folder)
-        for number, record in enumerate(records):
+        for number, record in islice(enumerate(records), share[0], None, share[1]):
             parser.add((key, number), record)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from cotext.builders.abstracts.texts import Bitext
+from cotext.builders.abstracts.texts import MAX_SENTENCE_CHARACTERS, Bitext
 from cotext.documents import Bead, Langs, Section
 from cotext.normalizers.cleaning import is_placeholder
 from cotext.normalizers.fingerprints import overlap_keys
@@ -51,6 +51,8 @@ def sentence_rows(sections: Sequence[Section], lang: str, start: int) -> Iterato
 
 
 def _flaw(text: str, lang: str) -> str | None:
+    if len(text) > MAX_SENTENCE_CHARACTERS:
+        return "overlong sentence"
     if "\N{REPLACEMENT CHARACTER}" in text:
         return "damaged text"
     if is_placeholder(text):

@@ -18,11 +18,16 @@ _PIECES = pa.schema(
 )
 
 
-def select(engine: Engine, pieces: Sequence[Piece], parsed: Sequence[Path]) -> None:
-    """Makes `documents`, each with the reason it is `dropped` or null, and `kept`."""
+def select(
+    engine: Engine, pieces: Sequence[Piece], places: Sequence[int], parsed: Sequence[Path]
+) -> None:
+    """Makes `documents`, each with the reason it is `dropped` or null, and `kept`.
+
+    `places` says from which of the `pieces` each `parsed` folder comes.
+    """
     rows = []
-    for place, (piece, folder) in enumerate(zip(pieces, parsed, strict=True)):
-        s = cast(AbstractsSource, piece.source)
+    for place, folder in zip(places, parsed, strict=True):
+        s = cast(AbstractsSource, pieces[place].source)
         rows.append((folder.name, place, s.name, s.split, s.domain, s.corpus_tag, s.license))
     engine.register("pieces", table_of(rows, _PIECES))
     view_files(engine, "records", (folder / "records" for folder in parsed), tables.RECORDS)

@@ -1,12 +1,14 @@
 """The stages of an abstracts build, in order."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import cast
 
 from cotext.builders.abstracts.assemble import judge_rows, write_configs
 from cotext.builders.abstracts.parse import READERS, parse_piece
 from cotext.builders.abstracts.select import select
-from cotext.builders.engine import Engine, start_engine, tallies
+from cotext.builders.engine import Engine, showing_progress, start_engine, tallies
+from cotext.builders.executors import Task
 from cotext.builders.job import Job
 from cotext.corpora.pieces import Piece
 from cotext.corpora.recipe import Abstracts, AbstractsSource
@@ -14,6 +16,9 @@ from cotext.errors import CotextError
 from cotext.normalizers.headings import HeadingMapper
 from cotext.release.manifest import Tally
 
+# Reading these is a small part of parsing them, so several workers can each read one large file.
+_CHEAP_TO_READ = {"bioc", "lines", "tmx", "tsv"}
+_BYTES_WORTH_A_SHARE = 4 << 20
 _FATES = {
     "documents": "FROM documents",
     "titles and abstracts": """
@@ -29,22 +34,33 @@ def plan(job: Job, corpus: Abstracts) -> list[Piece]:
 
 
 def build(job: Job, corpus: Abstracts, pieces: list[Piece]) -> None:
-    tasks = [
-        job.parse_task(piece, parse_piece, corpus.pair, corpus.headings, _is_monolingual(piece))
-        for piece in pieces
-    ]
+    shares = list(_shares(pieces, job.workers.count))
+    tasks = [_parse_task(job, corpus, pieces[place], share) for place, share in shares]
     parsed = job.workers.fill("parse", tasks)
     with start_engine(job.workers.count) as engine:
-        select(engine, pieces, parsed)
-        judge_rows(engine, parsed + _align(job, corpus, engine, parsed), corpus, job.seed)
-        counts = {unit: tallies(engine, query) for unit, query in _FATES.items()}
-        _refuse_if_empty(job, corpus, engine, counts)
-        write_configs(engine, corpus.pair, job.staging)
+        with showing_progress(engine, "select"):
+            select(engine, pieces, [place for place, _ in shares], parsed)
+        aligned = _align(job, corpus, engine, parsed)
+        with showing_progress(engine, "assemble"):
+            judge_rows(engine, parsed + aligned, corpus, job.seed)
+            counts = {unit: tallies(engine, query) for unit, query in _FATES.items()}
+            _refuse_if_empty(job, corpus, engine, counts)
+            write_configs(engine, corpus.pair, job.staging)
     job.account(pieces, counts)
 
 
-def _is_monolingual(piece: Piece) -> bool:
-    return cast(AbstractsSource, piece.source).monolingual
+def _shares(pieces: list[Piece], workers: int) -> Iterator[tuple[int, tuple[int, int]]]:
+    """Each piece's place, once for each of the workers among which it is shared."""
+    sizes = [sum(file.size for file in piece.files) for piece in pieces]
+    least = max(sum(sizes) / workers, _BYTES_WORTH_A_SHARE)
+    for place, (piece, size) in enumerate(zip(pieces, sizes, strict=True)):
+        count = max(round(size / least), 1) if piece.format in _CHEAP_TO_READ else 1
+        yield from ((place, (number, count)) for number in range(count))
+
+
+def _parse_task(job: Job, corpus: Abstracts, piece: Piece, share: tuple[int, int]) -> Task:
+    monolingual = cast(AbstractsSource, piece.source).monolingual
+    return job.parse_task(piece, parse_piece, corpus.pair, corpus.headings, monolingual, share)
 
 
 def _align(job: Job, corpus: Abstracts, engine: Engine, parsed: list[Path]) -> list[Path]:

@@ -20,6 +20,7 @@ from cotext.normalizers.languages import is_wrong_language
 from cotext.normalizers.sections import split_sections
 
 Bitext = tuple[list[Section], list[Section]]
+MAX_SENTENCE_CHARACTERS = 10_000
 
 
 def article_texts(
@@ -99,7 +100,10 @@ def _sections(divisions: Sequence[Division], lang: str, mapper: HeadingMapper) -
 
 
 def _flaw(sections: list[Section], lang: str) -> str | None:
-    text = " ".join(sentence for section in sections for sentence in section.sentences)
+    sentences = [sentence for section in sections for sentence in section.sentences]
+    if max(map(len, sentences), default=0) > MAX_SENTENCE_CHARACTERS:
+        return "overlong sentence"
+    text = " ".join(sentences)
     if is_placeholder(text):
         return "placeholder"
     return "wrong language" if is_wrong_language(text, lang) else None
