@@ -1,6 +1,8 @@
 """Where and how precisely to compute, alone or as one of `torchrun`'s processes."""
 
+import ctypes
 import os
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,6 +18,7 @@ def find_device(name: str = "auto") -> torch.device:
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
     if name == "cpu":
+        _reuse_freed_memory()
         return torch.device(name)
     kind, _, number = name.partition(":")
     number = number or os.environ.get("LOCAL_RANK", "0")
@@ -25,6 +28,15 @@ def find_device(name: str = "auto") -> torch.device:
         raise CotextError(f"there is no device cuda:{number}: PyTorch sees {found} GPUs")
     torch.cuda.set_device(int(number))
     return torch.device("cuda", int(number))
+
+
+def _reuse_freed_memory() -> None:
+    """glibc gives each large tensor back to the system, and faulting it in again is slow."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, most_maps = -1, -4
+        library = ctypes.CDLL(None)
+        library.mallopt(trim_threshold, 2**31 - 1)
+        library.mallopt(most_maps, 0)
 
 
 def find_dtype(precision: str, device: torch.device) -> torch.dtype:

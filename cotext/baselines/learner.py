@@ -1,5 +1,6 @@
 """One update of a model's weights. Nothing in it makes the host wait for the device."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from math import ceil
 
@@ -44,8 +45,11 @@ class Learner:
         self._gradients, self._loss = self._sums[:-1], self._sums[-1]
         for weight, room in zip(self._weights.values(), self._gradients.split(sizes), strict=True):
             weight.grad = room.view_as(weight)
+        by_factor = defaultdict(list)
+        for weight in self._weights.values():
+            by_factor[model.rate_factor(weight)].append(weight)
         self._optimiser = torch.optim.AdamW(
-            self._weights.values(),
+            [{"params": weights, "factor": factor} for factor, weights in by_factor.items()],
             betas=settings.betas,
             weight_decay=settings.weight_decay,
             fused=True,
@@ -66,7 +70,8 @@ class Learner:
         norm = self._gradients.dot(self._gradients).sqrt() / tokens
         clip = self._settings.clip_norm
         self._gradients.mul_((clip / norm).clamp(max=1) / tokens if clip else 1 / tokens)
-        self._optimiser.param_groups[0]["lr"] = learning_rate(self._settings, number)
+        for group in self._optimiser.param_groups:
+            group["lr"] = group["factor"] * learning_rate(self._settings, number)
         self._optimiser.step()
         return torch.stack([self._loss, norm])
 

@@ -74,7 +74,8 @@ def as_marian(model: Transformer, size: Architecture) -> MarianMTModel:
                 named = _renamed(block).items()
                 weights |= {f"model.{stack}.layers.{number}.{name}": w for name, w in named}
     marian.load_state_dict(weights)
-    return marian.eval()
+    marian.eval()
+    return marian
 
 
 def _renamed(block: Block) -> dict[str, Tensor]:
@@ -102,7 +103,8 @@ def _save_tokeniser(vocabulary: SentencePieces, is_joint: bool, folder: Path) ->
         files[side].write_text(json.dumps(ids), "utf-8")
     with warnings.catch_warnings(action="ignore"):  # it recommends a normaliser that it never calls
         tokeniser = MarianTokenizer(
-            *(str(vocabulary.folder / f"{side}.spm") for side in SIDES),
+            source_spm=str(vocabulary.folder / "source.spm"),
+            target_spm=str(vocabulary.folder / "target.spm"),
             vocab=str(files["source"]),
             target_vocab_file=None if is_joint else str(files["target"]),
             separate_vocabs=not is_joint,

@@ -40,6 +40,10 @@ class Model(nn.Module, ABC):
     def compile_layers(self) -> None:
         """Has `torch.compile` take what gains by it."""
 
+    def rate_factor(self, weight: Tensor) -> float:
+        """What the learning rate of one of its weights is multiplied by."""
+        return 1.0
+
     def weights(self) -> dict[str, Tensor]:
         """Tied ones appear once."""
         return {name: weight.detach() for name, weight in self.named_parameters()}

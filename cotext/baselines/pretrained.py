@@ -153,7 +153,8 @@ class Pretrained(Model):
         super().__init__()
         config = AutoConfig.from_pretrained(vocabulary.folder, trust_remote_code=False)
         setattr(config, "dropout_rate" if hasattr(config, "dropout_rate") else "dropout", dropout)
-        options = {"dtype": torch.float32, "trust_remote_code": False}
+        options: dict[str, Any] = {"dtype": torch.float32, "trust_remote_code": False}
+        options["attn_implementation"] = "eager"  # the fused kind trains slowly on the CPU
         if name is None:
             inner = AutoModelForSeq2SeqLM.from_config(config, **options)
         else:
@@ -164,7 +165,8 @@ class Pretrained(Model):
         self.longest = getattr(config, "max_position_embeddings", None)
         self.start = config.decoder_start_token_id
         # The first T5 models scale the states that meet their tied embeddings.
-        is_tied_t5 = config.model_type == "t5" and config.tie_word_embeddings
+        self.is_t5 = config.model_type.endswith("t5")
+        is_tied_t5 = self.is_t5 and config.tie_word_embeddings
         self.scale = (
             config.d_model**-0.5 if getattr(config, "scale_decoder_outputs", is_tied_t5) else 1
         )
@@ -173,6 +175,8 @@ class Pretrained(Model):
             self._require_same_logits(inner.eval(), bias, name)
         self._grow(vocabulary, bias, is_new=name is not None)
         for parent in list(self.modules()):
+            if "Sinusoidal" in type(parent).__name__:  # loading thaws them
+                parent.requires_grad_(False)
             for child_name, child in parent.named_children():
                 if isinstance(child, nn.Dropout):
                     setattr(parent, child_name, Dropout(child.p))
@@ -190,6 +194,11 @@ class Pretrained(Model):
 
     def decoder(self, source: Rows, beam: int) -> Decoder:
         return _Decoder(self, source, beam)
+
+    def rate_factor(self, weight: Tensor) -> float:
+        # T5's embeddings are that much larger than its other weights, and added ones must move.
+        is_large = self.is_t5 and weight is self.encoder.embed_tokens.weight
+        return float(weight.shape[1] ** 0.5) if is_large else 1.0
 
     def load_weights(self, weights: Mapping[str, Tensor]) -> None:
         if "output.weight" not in weights:

@@ -47,7 +47,12 @@ class Attention(Block):
         return [part.transpose(1, 2) for part in parts]
 
     def attend(self, states: Tensor, queries: Tensor, seen: KeysAndValues, mask: Tensor) -> Tensor:
-        mixed = scaled_dot_product_attention(queries, *seen, mask)
+        if queries.is_cpu and self.training:  # where the fused kernel's gradient is slow
+            keys, values = (part.contiguous() for part in seen)
+            scores = mask.add(queries.contiguous() @ keys.mT, alpha=self.head_width**-0.5)
+            mixed = scores.softmax(3) @ values
+        else:
+            mixed = scaled_dot_product_attention(queries, *seen, mask)
         return self.finish(states, mixed.transpose(1, 2).flatten(2))
 
 
@@ -125,14 +130,15 @@ class Transformer(Model):
         encoder = [EncoderLayer(size, dropout) for _ in range(size.encoder_layers)]
         decoder = [DecoderLayer(size, dropout) for _ in range(size.decoder_layers)]
         self.encoder_layers, self.decoder_layers = nn.ModuleList(encoder), nn.ModuleList(decoder)
-        for module in self.modules():
+        for name, module in self.named_modules():
             if isinstance(module, nn.Linear):
-                nn.init.xavier_uniform_(module.weight)
+                # Blocks that add little at first keep a stack of norms stable at high rates.
+                nn.init.xavier_uniform_(module.weight, 0.5 if name.endswith(".out") else 1)
                 nn.init.zeros_(module.bias)
             elif isinstance(module, nn.Embedding):
                 nn.init.normal_(module.weight, std=size.width**-0.5)
         self.output = nn.Linear(size.width, vocabulary, bias=False, device="meta")
-        self.output.weight = self.target_embedding.weight  # type: ignore[assignment]
+        self.output.weight = self.target_embedding.weight
 
     def forward(self, batch: Batch) -> Tensor:
         source, target = batch

@@ -63,6 +63,10 @@ class Translator:
         if not 0 <= prefix <= len(layout.target_levels):
             count = len(layout.target_levels)
             raise CotextError(f"a prefix of {prefix} tags, but the model has {count} on its target")
+        for level, name in (fixed_tags or {}).items():
+            self.vocabulary.id_of(Tag(name))
+            if name not in (known := self.vocabulary.tags.levels.get(level, [name])):
+                raise CotextError(f"{name} is not a {level} tag, as {', '.join(known)} are")
         levels = layout.target_levels[:prefix]
         prefixes = [[layout.tag(row, level) for level in levels] for row in rows]
         keys = [crc32(row["id"].encode()) for row in rows]

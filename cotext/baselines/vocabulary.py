@@ -99,12 +99,12 @@ class SentencePieces(Vocabulary):
     """Lossless: nothing is normalised, and a rare character is spelt in bytes."""
 
     end = 0
-    unwritable = (1,)
+    unknown = 1
 
     def __init__(self, folder: Path) -> None:
         self.pieces = {side: SentencePieceProcessor(str(folder / f"{side}.spm")) for side in SIDES}
         super().__init__(folder, max(map(len, self.pieces.values())))
-        self.unwritable = (1, *range(len(self.pieces["target"]), self.text_ids))
+        self.unwritable = (self.unknown, *range(len(self.pieces["target"]), self.text_ids))
 
     def encode_texts(self, texts: list[str], side: Side) -> list[list[int]]:
         return list(self.pieces[side].encode(texts))
@@ -134,7 +134,7 @@ def _learnt(sentences: Sequence[str], settings: Subwords) -> bytes:
                 byte_fallback=True,
                 normalization_rule_name="identity",
                 eos_id=SentencePieces.end,
-                unk_id=SentencePieces.unwritable[0],
+                unk_id=SentencePieces.unknown,
                 bos_id=-1,
                 num_threads=4,  # fixed, since the pieces depend on it
                 minloglevel=2,

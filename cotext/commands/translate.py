@@ -57,6 +57,8 @@ def translate(
         changed_search(opened.experiment.search, **search),
         opened.experiment.examples,
     )
+    if not settings.sample and (search.get("temperature") or search.get("top_k")):
+        raise CotextError("--temperature and --top-k go with --sample")
     given = _by_level(tags, layout)
     layout = replace(layout, fixed_tags=layout.fixed_tags | given)
     if prefix is None:

@@ -76,11 +76,15 @@ def _bootstrapped(
     test = PairedTest(list(systems.items()), metrics, [references], "bs", resamples)
     signatures, table = test()
     [(label, signature)] = signatures.items()
-    return [
-        Score(system, name, None, len(references), r.score, str(signature), _plain(r.ci), r.p_value)
-        for system, r in zip(systems, table[label], strict=True)
-    ]
-
-
-def _plain(number: float | None) -> float | None:
-    return None if number is None else float(number)
+    results = [result for result in table[label] if not isinstance(result, str)]
+    scores: list[Score] = []
+    for system, result in zip(systems, results, strict=True):
+        # sacrebleu finds a system significantly different from its own copy.
+        p_value = (
+            1.0
+            if scores and result.score == results[0].score
+            else result.p_value and float(result.p_value)
+        )
+        figures = float(result.score), str(signature), float(result.ci or 0), p_value
+        scores.append(Score(system, name, None, len(references), *figures))
+    return scores

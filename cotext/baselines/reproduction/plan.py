@@ -29,6 +29,7 @@ class Size(_Table, frozen=True):
 class Scale(_Table, frozen=True):
     description: str
     models: dict[str, Size]  # by a system's `model`, with or without a direction; else `base`
+    settings: tuple[str, ...] = ()
     larger: dict[str, tuple[str, ...]] = {}  # by direction, settings for the best system
 
 
@@ -87,18 +88,19 @@ class Plan(_Table, frozen=True):
     def label(self, word: str) -> str:
         return self.systems[word].label if word in self.systems else self.labels.get(word, word)
 
-    def experiment(self, job: Job, scale: str, overrides: Mapping[str, Any]) -> Experiment:
-        system, models = self.systems[job.system], self.scales[scale].models
+    def experiment(self, job: Job, scale_name: str, overrides: Mapping[str, Any]) -> Experiment:
+        system, scale = self.systems[job.system], self.scales[scale_name]
         roles = (f"{system.model} {job.direction}", system.model, f"base {job.direction}", "base")
-        size = next(models[role] for role in roles if role in models)
-        larger = self.scales[scale].larger[job.direction] if job.is_larger else ()
+        size = next(scale.models[role] for role in roles if role in scale.models)
+        larger = scale.larger[job.direction] if job.is_larger else ()
         settings: dict[str, Any] = {"examples.source": job.source, "examples.target": job.target}
         if sources := system.sources or self.sources:
             settings["sources"] = [
                 msgspec.to_builtins(source) | {"where": system.where} for source in sources
             ]
         # A system's own settings come last, as they are what tells it from the others.
-        settings |= parse_overrides([*self.settings, *size.settings]) | dict(overrides)
+        settings |= parse_overrides([*self.settings, *scale.settings, *size.settings])
+        settings |= overrides
         settings |= parse_overrides([*larger, *system.settings])
         layers = "+".join(filter(None, [system.experiment, size.experiment]))
         return load_experiment(layers, settings)

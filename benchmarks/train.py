@@ -1,0 +1,145 @@
+"""Training speed beside eole and transformers: python benchmarks/train.py RELEASE"""
+
+import argparse
+import json
+import subprocess
+import sys
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import Any
+
+import msgspec
+import numpy as np
+import torch
+
+import cotext
+from cotext.baselines.batches import by_length
+from cotext.baselines.corpus import Corpus
+from cotext.baselines.data import open_releases, select
+from cotext.baselines.devices import Team, find_device, find_dtype
+from cotext.baselines.learner import Learner
+from cotext.baselines.marian import as_marian
+from cotext.baselines.mixture import Mixture, Position
+from cotext.baselines.preparation import training_corpora
+from cotext.baselines.runs import Run
+from cotext.baselines.transformer import Transformer
+
+# Tokens in an update, updates to warm up with, and updates to time.
+SIZES = {"cpu": (4096, 1, 5), "cuda": (16_384, 20, 200)}
+
+Result = dict[str, Any]
+
+
+def common_options(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("release", help="of abstracts in English and French")
+    parser.add_argument("--device", default="auto")
+    parser.add_argument("--peer-python", default=sys.executable, help="that has the peers")
+    return parser
+
+
+def run_peer(python: str, script: str, name: str, job: dict[str, Any], folder: Path) -> Result:
+    """Empty, with the reason on stderr, if the peer is absent or fails."""
+    (folder / "job.json").write_text(json.dumps(job))
+    command = [python, "-P", str(Path(__file__).with_name(script)), name, str(folder)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        print(
+            f"{name} was not measured:", *done.stderr.splitlines()[-6:], sep="\n", file=sys.stderr
+        )
+        return {}
+    return dict(json.loads((folder / "result.json").read_text()))
+
+
+def hardware(device: torch.device) -> str:
+    is_gpu = device.type == "cuda"
+    name = torch.cuda.get_device_name(device) if is_gpu else f"{torch.get_num_threads()} threads"
+    return f"{name}, PyTorch {torch.__version__}"
+
+
+def time_cotext(run: Run, corpus: Corpus, device: torch.device, warm: int, timed: int) -> Result:
+    """Packing and copying the batches are timed too. Compiling is not."""
+    experiment, settings = run.experiment, run.experiment.training
+    model = run.model(run.vocabulary()).to(device)
+    learner = Learner(model, settings, experiment.seed, Team())
+    mixture = Mixture([corpus], [None], settings.update_tokens, model.packs, experiment.seed)
+    if device.type == "cuda" or settings.compile:
+        ahead = islice(mixture.updates(Position()), warm + timed)
+        for update in {update.shape: update for update, _ in ahead}.values():
+            learner.learn(update, 1)
+    tokens, started = 0, 0.0
+    for number, (update, _) in enumerate(islice(mixture.updates(Position()), warm + timed), 1):
+        result = learner.learn(update, number)
+        tokens += update.tokens
+        if number in (warm, warm + timed) and not result.isfinite().all():  # waits for the device
+            sys.exit("the loss is not finite")
+        if number == warm:
+            tokens, started = 0, perf_counter()
+    return {"tokens": tokens, "seconds": perf_counter() - started}
+
+
+def peer_job(run: Run, corpus: Corpus, folder: Path) -> dict[str, Any]:
+    """The same model and ids. transformers cannot batch by tokens, so it gets batches made."""
+    experiment, vocabulary = run.experiment, run.vocabulary()
+    model = run.model(vocabulary)
+    assert isinstance(model, Transformer)
+    as_marian(model, experiment.model).config.save_pretrained(folder)
+    random = np.random.default_rng(experiment.seed)
+    pairs = corpus.pairs(random.permutation(len(corpus))[:200_000])
+    groups = list(by_length([max(map(len, p)) for p in pairs], experiment.training.update_tokens))
+    return {
+        "model": msgspec.to_builtins(experiment.model),
+        "training": msgspec.to_builtins(experiment.training),
+        "vocabulary": vocabulary.size,
+        "pairs": [[np.asarray(ids).tolist() for ids in pair] for pair in pairs],
+        "batches": [groups[index] for index in random.permutation(len(groups))],
+    }
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = common_options(__doc__)
+    parser.add_argument("--experiment", default="biomed")
+    parser.add_argument("--updates", type=int, help="to time")
+    parser.add_argument("--peers", nargs="*", default=["eole", "transformers"])
+    parser.add_argument("--compile", action="store_true", help="for all three, on any device")
+    options = parser.parse_args(arguments)
+    device = find_device(options.device)
+    update_tokens, warm, timed = SIZES[device.type]
+    timed = options.updates or timed
+    overrides = {"updates": 0, "update_tokens": update_tokens, "compile": options.compile or None}
+    settings = {f"training.{key}": value for key, value in overrides.items()}
+
+    with TemporaryDirectory() as scratch:
+        folder, releases = Path(scratch), open_releases(options.release)
+        run = cotext.train(
+            options.experiment,
+            data=releases,
+            output=folder / "run",
+            overrides=settings,
+            device="cpu",
+        )
+        selection = select(releases, run.experiment.sources[0], run.experiment.examples)
+        [corpus] = training_corpora(run.experiment, [selection], run.vocabulary())
+        results = {"cotext": time_cotext(run, corpus, device, warm, timed)}
+        torch.cuda.empty_cache()
+        is_bf16 = find_dtype(run.experiment.training.precision, device) == torch.bfloat16
+        job = peer_job(run, corpus, folder) if options.peers else {}
+        job |= {"device": device.type, "bf16": is_bf16, "warm": warm, "timed": timed}
+        for name in options.peers:
+            results[name] = run_peer(options.peer_python, "train_peers.py", name, job, folder)
+
+    print(f"{options.experiment}, {'bf16' if is_bf16 else 'fp32'}, {hardware(device)}\n")
+    print("| trainer | target tokens an update | target tokens/s |\n|---|---|---|")
+    speeds = {name: r["tokens"] / r["seconds"] for name, r in results.items() if r}
+    for name, speed in speeds.items():
+        print(f"| {name} | {results[name]['tokens'] / timed:,.0f} | {speed:,.0f} |")
+    ours = speeds.pop("cotext")
+    for name in sorted(speeds, key=speeds.__getitem__):
+        print(f"against {name}: {ours / speeds[name]:.2f}x")
+
+
+if __name__ == "__main__":
+    main()

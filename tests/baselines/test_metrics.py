@@ -1,0 +1,79 @@
+import pytest
+import sacrebleu
+
+from cotext import CotextError
+from cotext.baselines.metrics.contrastive import contrastive_accuracy
+from cotext.baselines.metrics.tags import TagScore, split_tags, tag_report
+from cotext.baselines.metrics.translation import translation_scores
+from cotext.corpora.readers.contrastive import read_items
+from cotext.documents import ContrastiveItem
+
+REFERENCES = [f"the dose of group {n} was raised after {n + 2} days ." for n in range(30)]
+WORSE = [line.replace("was raised", "rose") for line in REFERENCES]
+
+
+def test_scores_are_sacrebleus_overall_and_by_group():
+    systems = {"worse": WORSE, "same": WORSE, "right": REFERENCES}
+    scores = translation_scores(systems, REFERENCES, "en", ["a"] * 10 + ["b"] * 20, resamples=99)
+    by_key = {(s.system, s.metric, s.group): s for s in scores}
+    for name in ("bleu", "chrf", "ter"):
+        theirs = getattr(sacrebleu, f"corpus_{name}")
+        assert by_key["worse", name, None].score == theirs(WORSE, [REFERENCES]).score
+        assert by_key["worse", name, "b"].score == theirs(WORSE[10:], [REFERENCES[10:]]).score
+    assert by_key["right", "bleu", None].p_value == pytest.approx(0.01)
+    assert by_key["same", "bleu", None].p_value == 1
+    assert by_key["worse", "bleu", None].p_value is None
+    assert "bs:99|" in by_key["right", "bleu", None].signature
+
+
+def test_unequal_lengths_are_refused():
+    with pytest.raises(CotextError, match="short: has 29 lines, not 30"):
+        translation_scores({"short": WORSE[1:]}, REFERENCES, "en")
+
+
+@pytest.mark.parametrize(
+    ("line", "reference", "expected"),
+    [
+        ("<M> <SCI> <H1> Un titre", "", (["M", "SCI", "H1"], "Un titre")),
+        ("<M><SCI>p <b> q", "", (["M", "SCI"], "p <b> q")),
+        ("<M> <i> x", "<i> y", (["M"], "<i> x")),
+        ("<5 mg et >2", "", ([], "<5 mg et >2")),
+    ],
+)
+def test_split_tags(line, reference, expected):
+    assert split_tags(line, reference) == expected
+
+
+def test_tag_report():
+    report = tag_report(["A", "A", "B", "C"], ["A", "B", "B", "B"])
+    assert report.accuracy == 0.5
+    assert report.by_tag == {
+        "A": TagScore(0.5, 1.0, 2 / 3, 1),
+        "B": TagScore(1.0, 1 / 3, 0.5, 3),
+        "C": TagScore(0.0, 0.0, 0.0, 0),
+    }
+    assert report.confusion["B"] == {"A": 1, "B": 1, "C": 1}
+
+
+@pytest.mark.parametrize(
+    ("candidates", "correct", "losses", "accuracy"),
+    [
+        ("ab", 1, [2, 1], 100),
+        ("ab", 0, [2, 1], 0),
+        ("abcd", 0, [1, 1, 1, 1], 25),
+        ("abc", 0, [1, 1, 2], 50),
+        ("aab", 0, [1, 1, 1], 50),
+        ("aba", 0, [1.01, 2, 1], 100),
+    ],
+)
+def test_ties_and_duplicates(candidates, correct, losses, accuracy):
+    item = ContrastiveItem(("s",), tuple((c,) for c in candidates), correct, 2)
+    result = contrastive_accuracy([item], losses)
+    assert (result.accuracy, result.by_distance) == (accuracy, {2: accuracy})
+
+
+@pytest.mark.parametrize(("name", "chance"), [("deixis_test", 50.0), ("lex_cohesion_test", 45.9)])
+def test_a_constant_scorer_gets_chance_on_the_real_sets(shared, name, chance):
+    items = read_items(shared / "subtitles" / "consistency_testsets" / f"{name}.json")
+    losses = [0.0] * sum(len(item.candidates) for item in items)
+    assert contrastive_accuracy(items, losses).accuracy == pytest.approx(chance, abs=0.05)
