@@ -21,7 +21,7 @@ from cotext.builders.lots import mix
 from cotext.normalizers.bulk import words_of
 
 NO_MATCH = -1
-COMPARISONS = 2_000_000_000  # of a query with a text: some ten seconds of a core
+COMPARISONS = 500_000_000  # of a query with a text; more find hardly better matches
 _SMALLEST_BLOCK = 256
 _TEXTS_AT_A_TIME = 100_000
 _WORD_BITS = 22  # words are hashed, so that no vocabulary has to be held
@@ -64,16 +64,8 @@ def best_matches(
     with ThreadPoolExecutor(threads) as pool:
         bags = _bags(texts, pool)
         distinct, copies = _distinct(bags)
-        frequencies = np.zeros(1 << _WORD_BITS, np.int64)
-        for first in range(0, len(distinct), 10 * _TEXTS_AT_A_TIME):
-            words, _ = bags.take(distinct[first : first + 10 * _TEXTS_AT_A_TIME])
-            frequencies += np.bincount(words, minlength=len(frequencies))
-        weights = np.log1p(len(distinct) / np.maximum(frequencies, 1)).astype(np.float32)
-
-        # A word that no other text has can match nothing.
-        rarity = np.where(frequencies > (queries is None), frequencies, np.iinfo(np.int32).max)
-        ranks = np.empty(len(rarity), np.int64)
-        ranks[np.argsort(rarity, kind="stable")] = np.arange(len(rarity))
+        # A word that only the query's own text has can match nothing.
+        weights, ranks = _weigh(bags, distinct, least_frequency=2 if queries is None else 1)
         keys = _rarest_words(bags, ranks)[distinct]
         order = np.argsort(keys, kind="stable")
         candidates, keys = distinct[order], keys[order]
@@ -114,7 +106,8 @@ def _bags(texts: _Texts, pool: ThreadPoolExecutor) -> _Bags:
     def chunk(first: int) -> tuple[np.ndarray, np.ndarray]:
         some = texts[first : first + _TEXTS_AT_A_TIME]
         owners, hashes = words_of(some)
-        pairs = np.unique(owners << _WORD_BITS | (hashes >> (64 - _WORD_BITS)).astype(np.int64))
+        pairs = np.sort(owners << _WORD_BITS | (hashes >> (64 - _WORD_BITS)).astype(np.int64))
+        pairs = pairs[np.diff(pairs, prepend=-1) != 0]  # several times faster than `np.unique`
         words = (pairs & ((1 << _WORD_BITS) - 1)).astype(np.int32)
         return words, np.bincount(pairs >> _WORD_BITS, minlength=len(some))
 
@@ -133,11 +126,26 @@ def _distinct(bags: _Bags) -> tuple[np.ndarray, np.ndarray]:
     return np.sort(firsts), firsts[inverse]
 
 
+def _weigh(bags: _Bags, texts: np.ndarray, least_frequency: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each word, its weight among `texts`, and its rank from the rarest that can match."""
+    frequencies = np.zeros(1 << _WORD_BITS, np.int32)
+    for first in range(0, len(texts), _TEXTS_AT_A_TIME):
+        words, _ = bags.take(texts[first : first + _TEXTS_AT_A_TIME])
+        np.add.at(frequencies, words, np.int32(1))
+    present = np.flatnonzero(frequencies)
+    weights = np.full(len(frequencies), np.log1p(len(texts) + 1), np.float32)
+    weights[present] = np.log1p(len(texts) / frequencies[present])
+    useful = present[frequencies[present] >= least_frequency]
+    ranks = np.full(len(frequencies), len(useful), np.int32)
+    ranks[useful[np.argsort(frequencies[useful], kind="stable")]] = np.arange(len(useful))
+    return weights, ranks
+
+
 def _rarest_words(bags: _Bags, ranks: np.ndarray) -> np.ndarray:
     """For each text, the ranks of its rarest word and of the next, as one number."""
     keys, none = [np.empty(0, np.int64)], len(ranks)
     for words, offsets in bags.chunks():
-        sizes, found = np.diff(offsets), np.append(ranks[words], none)
+        sizes, found = np.diff(offsets), np.append(ranks[words].astype(np.int64), none)
         rarest = np.where(sizes > 0, np.minimum.reduceat(found, offsets[:-1]), none)
         found[:-1][found[:-1] == np.repeat(rarest, sizes)] = none
         keys.append(rarest * (none + 1) + np.minimum.reduceat(found, offsets[:-1]))

@@ -180,7 +180,7 @@ def _spoken_language(lang: str) -> _Language:
         is_plain = len(word) > 1 and word.isalpha() and (word.islower() or word == "No")
         return is_plain or written.library_splits(text)
 
-    return replace(written, library_splits=splits)
+    return replace(written, openers=written.openers - {"no"}, library_splits=splits)
 
 
 def _library(lang: str) -> Callable[[str], bool]:

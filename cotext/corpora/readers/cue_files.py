@@ -86,8 +86,10 @@ def _decode(file: InputFile) -> str:
     import chardet  # slow to import, and most builds have no cues
 
     content = file.content(MAX_FILE_BYTES)
-    named = None if file.encoding == "utf-8-sig" else file.encoding
-    encoding = named or chardet.detect(content, max_bytes=MAX_FILE_BYTES)["encoding"]
+    encoding = chardet.detect(content, max_bytes=MAX_FILE_BYTES)["encoding"]
+    # Unicode is told for certain, so a code page that the user names is meant for the others.
+    if file.encoding != "utf-8-sig" and not (encoding or "").lower().startswith("utf"):
+        encoding = file.encoding
     if not encoding:
         raise file.error("is not text in any known encoding")
     try:

@@ -1,0 +1,40 @@
+import random
+
+import numpy as np
+import pyarrow as pa
+
+from cotext.builders.retrieval import NO_MATCH, best_matches
+
+TEXTS = pa.array(
+    ["The goat ate the hat.", "A goat!", "the HAT, the goat, ate", "The train.", "", "Snow", "山羊"]
+)
+
+
+def test_rare_words_decide():
+    queries = pa.array(["Where is the train?", "goat", "Nothing shared", "羊"])
+    assert best_matches(TEXTS, 2, queries).tolist() == [[3, 0], [1, 0], [-1, -1], [6, -1]]
+
+
+def test_no_text_matches_itself_or_its_copy():
+    matches = best_matches(TEXTS, 3).tolist()
+    assert sorted(matches[0]) == sorted(matches[2]) == [NO_MATCH, 1, 3]
+    assert matches[4] == matches[5] == [NO_MATCH] * 3
+
+
+def test_nothing_to_search():
+    nothing = pa.array([], pa.string())
+    assert best_matches(nothing, 2, TEXTS).tolist() == [[NO_MATCH] * 2] * len(TEXTS)
+    assert best_matches(nothing, 2).shape == best_matches(TEXTS, 2, nothing).shape == (0, 2)
+
+
+def test_a_search_in_blocks_finds_close_texts_whatever_the_threads():
+    draw = random.Random(0)
+    stems = [
+        f"topic{n} " + " ".join(f"w{draw.randrange(50)}" for _ in range(4)) for n in range(900)
+    ]
+    texts, queries = (pa.array(f"{stem} {end}" for stem in stems) for end in ("yes", "no"))
+    assert (best_matches(texts, 1, queries, comparisons=1)[:, 0] == np.arange(900)).all()
+    both = pa.chunked_array([texts, queries])
+    matches = best_matches(both, 2, comparisons=1)
+    assert (matches[:, 0] == (np.arange(1800) + 900) % 1800).mean() > 0.99
+    assert (matches == best_matches(both, 2, threads=3, comparisons=1)).all()

@@ -1,0 +1,90 @@
+import pytest
+
+import cotext
+from benchmarks.subtitles_alignment import scores
+from tests.raw_files import dropped, pairs, rows
+from tests.subtitle_files import SPEECH, build, spans, srt, srt_film
+
+EN, RU = srt_film().values()
+
+
+def as_vtt(text):
+    cues = [cue.split("\n") for cue in text.strip().split("\n\n")]
+    return "WEBVTT\n\nSTYLE\n::cue { color: red }\n\n" + "".join(
+        f"NOTE a remark\non two lines\n\ncue-{n}\n"
+        f"{times.replace(',', '.').replace('00:00:', '00:')}"
+        f" align:start\n<v Keeper>{line}</v>\n\n"
+        for n, times, line in cues
+    )
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"film.en.srt": EN, "film.ru.srt": RU},
+        {"film_ENG.SRT": EN.replace("\n", "\r\n"), "film_rus.SRT": RU.encode("cp1251")},
+        {"film.en-US.sdh.srt": EN.encode("utf-16"), "film.Russian.srt": RU.encode("utf-16")},
+        {"en/film.srt": EN.encode("utf-8-sig"), "ru/film.srt": RU.replace("\n", "\r")},
+        {"film/eng/1.srt": EN, "film/rus/2.srt.gz": RU.encode("koi8-r")},
+        {"film.en.vtt": as_vtt(EN), "film.ru.vtt": as_vtt(RU).encode("utf-8-sig")},
+    ],
+)
+def test_files_as_people_save_them(tmp_path, files):
+    release = build(tmp_path, files)
+    assert pairs(release) == SPEECH
+    assert [(row["start_ms"], row["end_ms"]) for row in rows(release)] == spans(len(SPEECH))
+    assert {row["doc_id"] for row in rows(release)} == {"srt/film"}
+    assert not release.manifest.skipped_files
+
+
+def test_naming_the_code_page_does_not_garble_unicode_files(tmp_path):
+    files = srt_film("a") | srt_film("b") | {"b.ru.srt": RU.encode("cp1251")}
+    assert pairs(build(tmp_path, files, encoding="cp1251")) == SPEECH * 2
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (bytes(range(256)) * 9, "is not text in any known encoding"),
+        ("Not subtitles.", "holds no cue with times"),
+        (b"", "holds no cue with times"),
+        (srt(["[music]"]), "holds no speech"),
+        (EN, "does not read as ru"),
+    ],
+)
+def test_a_broken_film_is_reported_and_skipped(tmp_path, content, cause):
+    release = build(tmp_path, srt_film("good") | srt_film("bad") | {"bad.ru.srt": content})
+    assert pairs(release) == SPEECH
+    assert release.manifest.skipped_files["bad.ru.srt"].startswith(cause)
+    assert dropped(release, "srt", "films") == {"unreadable": 1}
+
+
+def test_files_that_pair_with_nothing_are_reported(tmp_path):
+    others = {"a.en.srt": EN, "b.srt": EN, "film.en.vtt": "WEBVTT", "c.ru.srt": RU}
+    release = build(tmp_path, srt_film() | others)
+    assert sorted(release.manifest.skipped_files) == ["a.en.srt", "b.srt", "film.en.vtt"]
+    assert {row["group_id"] for row in rows(release, "ru-monolingual")} == {"c", "film"}
+
+
+def test_our_own_pairs_are_kept_by_score(tmp_path):
+    found = rows(build(tmp_path, srt_film()))
+    assert all(row["score"] >= 0.5 and row["overlap"] is None for row in found)
+
+
+def test_the_real_files(shared, tmp_path):
+    folder = shared / "subtitles" / "srt"
+    paths = [folder / name for name in ("subalign", "elephants_dream", "tbbt", "subsync_film")]
+    release = cotext.build("subtitles", paths, output=tmp_path, langs="en,sv", workers=1)
+    assert {row["group_id"] for row in rows(release)} == {
+        "elephants_dream/captions",
+        "subalign/shrek3",
+        "subalign/spartacus",
+    }
+    swedish = set("".join(second for _, second in pairs(release)))
+    assert set("åäö") <= swedish
+    assert not swedish & set("Ã<{\ufffd")
+
+
+@pytest.mark.parametrize("lang", ["de", "es"])
+def test_alignment_against_gold(shared, lang):
+    assert scores(shared / "subtitles" / "gold_align" / "seas", lang)[2] >= 0.9
