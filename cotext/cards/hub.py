@@ -9,7 +9,7 @@ from pathlib import Path
 
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, get_token
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError, RemoteEntryNotFoundError
-from huggingface_hub.utils import httpx, validate_repo_id
+from huggingface_hub.utils import httpx, validate_repo_id  # type: ignore[attr-defined]
 
 from cotext.cards.uploads import Upload
 from cotext.errors import CotextError
@@ -58,7 +58,7 @@ class Repository:
         if not overwrite:
             self._refuse_to_replace_others(present & upload.keys(), previous, upload)
         stale = (present & previous.file_hashes.keys()) - upload.keys() if previous else set()
-        operations = [
+        operations: list[CommitOperationAdd | CommitOperationDelete] = [
             *(CommitOperationAdd(name, content) for name, content in upload.items()),
             *(CommitOperationDelete(name) for name in sorted(stale)),
         ]

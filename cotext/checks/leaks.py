@@ -89,17 +89,13 @@ def check_contexts(views: Views) -> Iterator[str]:
 
 
 def _keys(release: Release, name: str, split: str) -> Iterator[tuple[str, list[int]]]:
-    """Each row's id and keys. A machine's output that matches a test sentence does so by chance."""
+    """Each row's id and keys. Machine-made text counts too, as a model may recite a test set."""
     config = release.config(name)
     column = "translation" if config.kind == "abstracts" else "text"
     with tqdm(desc=name, total=config.rows(split), unit=" rows", delay=2, leave=False) as progress:
-        for batch in release.batches(name, split, ["id", "synthetic", column]):
+        for batch in release.batches(name, split, ["id", column]):
             sides = batch[column].flatten() if column == "translation" else [batch[column]]
-            columns = (each.to_pylist() for each in [batch["id"], batch["synthetic"], *sides])
-            for id, synthetic, *texts in zip(*columns, strict=True):
-                keys: list[int] = []
-                for lang, text in zip(config.langs, texts, strict=True):
-                    if text and lang != synthetic:
-                        keys += overlap_keys(text)
-                yield id, keys
+            columns = (each.to_pylist() for each in [batch["id"], *sides])
+            for id, *texts in zip(*columns, strict=True):
+                yield id, [key for text in texts if text for key in overlap_keys(text)]
             progress.update(len(batch))

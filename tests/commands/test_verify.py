@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 from click.testing import CliRunner
 
-from cotext import verify
+from cotext import build, filter_licenses, verify
 from cotext.cache import sha256_of
 from cotext.commands.cli import main
 from cotext.errors import CotextError
@@ -59,7 +59,7 @@ def first_shard(manifest):
     "configs",
     [
         abstracts(A1, en_fr_documents={"train": [nested(A0, A1)], "test.x": [nested(HELD)]}),
-        abstracts(en_fr_backtranslated={"train": [pair("b", 0, LONG, synthetic="en")]}),
+        abstracts(en_fr_backtranslated={"train": [pair("b", 0, synthetic="en")]}),
         subtitles(line("f", 0, context=[G0], origin="random")),
         subtitles(line("f", 0, context=[F0, F0], origin="copy", slot=0)),
         subtitles(line("f", 0, context=[{**G0, "id": None}], origin="generated")),
@@ -93,7 +93,7 @@ def test_sound_releases_pass(tmp_path, configs):
             "en-monolingual: training rows with a held-out sentence: 1",
         ),
         (
-            abstracts(en_fr_backtranslated={"train": [pair("b", 0, LONG, synthetic="fr")]}),
+            abstracts(en_fr_backtranslated={"train": [pair("b", 0, LONG, synthetic="en")]}),
             "en-fr-backtranslated: training rows with a held-out sentence: 1",
         ),
         (
@@ -145,6 +145,14 @@ def test_sound_releases_pass(tmp_path, configs):
 def test_each_fault_in_the_rows_is_found_and_no_other(tmp_path, configs, expected):
     (found,) = problems(write_release(tmp_path, configs).folder)
     assert found.startswith(expected)
+
+
+def test_what_the_builders_and_the_licence_filter_write_passes(tmp_path):
+    whole = build("sample", output=tmp_path / "whole", workers=1)
+    assert problems(whole.folder) == []
+    filtered = filter_licenses(whole.folder, output=tmp_path / "open")
+    assert filtered.digest != whole.digest
+    assert problems(filtered.folder) == []
 
 
 def test_missing_and_damaged_files(release):
