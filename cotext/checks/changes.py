@@ -113,7 +113,8 @@ def _contents(manifest: Manifest) -> dict[tuple[str, str], list[str]]:
 
 def _row_changes(old: Release, new: Release, name: str, split: str) -> str:
     config = new.config(name)
-    columns = schema_of(config.kind, config.langs).names[1:]  # all but the id
+    predicted = config.predicted and old.config(name).predicted
+    columns = schema_of(config.kind, config.langs, predicted).names[1:]  # all but the id
     hashes = ", ".join(f'hash("{column}") AS "{column}"' for column in columns)
     differences = [f'was."{column}" != now."{column}"' for column in columns]
     conditions = ["was.id IS NULL", "now.id IS NULL", " OR ".join(differences), *differences]
@@ -127,6 +128,8 @@ def _row_changes(old: Release, new: Release, name: str, split: str) -> str:
         query = f"SELECT {counts} FROM {was} AS was FULL JOIN {now} AS now ON was.id = now.id"
         ((added, removed, changed, *by_column),) = engine.sql(query).fetchall()
     if not (added or removed or changed):
+        if config.predicted != old.config(name).predicted:
+            return f"the same ones, {'with' if config.predicted else 'without'} predicted sections"
         return "the same ones, in another order"
     where = ", ".join(column for column, n in zip(columns, by_column, strict=True) if n)
     summary = f"{added:,} added, {removed:,} removed, {changed:,} changed"

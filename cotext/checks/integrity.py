@@ -40,7 +40,7 @@ def check_hashes(release: Release) -> Iterator[str]:
 def check_shards(release: Release) -> Iterator[str]:
     """Columns, counts and the hash of the values, on which comparing two manifests relies."""
     for config in release.manifest.configs.values():
-        schema = schema_of(config.kind, config.langs)
+        schema = schema_of(config.kind, config.langs, config.predicted)
         for shard in (shard for split in config.splits.values() for shard in split):
             file = release.folder / shard.path
             digest, rows = RowDigest(), 0

@@ -23,7 +23,9 @@ class Views:
             for split in config.splits:
                 view = f"shards_{next(_numbers)}"
                 files = (file.absolute() for file in self.release.files(name, split))
-                view_files(self.engine, view, files, schema_of(config.kind, config.langs))
+                view_files(
+                    self.engine, view, files, schema_of(config.kind, config.langs, config.predicted)
+                )
                 selects.append(f"SELECT *, {literal(split)} AS split FROM {view}")
             self._queries[name] = f"({' UNION ALL '.join(selects)})"
         return self._queries[name]

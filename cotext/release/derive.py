@@ -46,7 +46,7 @@ class Derivation(Staging):
     def write_like(self, model: str, config: str, split: str, batches: Batches) -> None:
         """Writes a split of `config`, which has the kind and columns of the parent's `model`."""
         described = self.parent.config(model)
-        schema = schema_of(described.kind, described.langs)
+        schema = schema_of(described.kind, described.langs, described.predicted)
         self.write(config, split, described.kind, described.langs, schema, batches)
 
     def remove(self, config: str) -> None:
@@ -96,7 +96,7 @@ class Derivation(Staging):
                 if split in new or (name, split) not in self._replaced
             }
             if splits:
-                merged[name] = Config(config.kind, config.langs, splits)
+                merged[name] = msgspec.structs.replace(config, splits=splits)
         return merged
 
     def _bring(self, shard: Shard) -> Shard:

@@ -27,10 +27,11 @@ class Shard(Struct, frozen=True):
     rows_sha256: str  # of the values alone, so the same whichever library wrote the file
 
 
-class Config(Struct, frozen=True):
+class Config(Struct, frozen=True, omit_defaults=True):
     kind: str  # which columns it has, such as `abstracts` or `abstracts-documents`
     langs: tuple[str, ...]
     splits: dict[str, list[Shard]]
+    predicted: bool = False  # it also has the columns of predicted sections
 
     def rows(self, split: str) -> int:
         return sum(shard.rows for shard in self.splits[split])

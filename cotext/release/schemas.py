@@ -13,6 +13,7 @@ _DOCUMENT = {"source": _STRING, "license": _STRING, "group_id": _STRING, "doc_id
 _PROVENANCE = {"original": _STRING, "synthetic": _STRING}
 _CORPUS = {"domain": _STRING, "corpus": _STRING}
 _SECTION = {"section": _STRING, "section_origin": _STRING}
+PREDICTION = {"predicted_section": _STRING, "section_confidence": pa.float32()}
 _TRANSLATION_COLUMNS = {"translation", "context"}
 
 
@@ -65,8 +66,8 @@ def contrastive_schema(langs: Sequence[str]) -> pa.Schema:
     return described(pair_columns(langs) | context | choice)
 
 
-def schema_of(kind: str, langs: Sequence[str]) -> pa.Schema:
-    """The schema of a config, from the kind and languages that the manifest gives it."""
+def schema_of(kind: str, langs: Sequence[str], predicted: bool = False) -> pa.Schema:
+    """The schema of a config, from what the manifest says of it."""
     schemas: dict[str, Callable[[Sequence[str]], pa.Schema]] = {
         "abstracts": abstracts_schema,
         "abstracts-documents": documents_schema,
@@ -77,7 +78,10 @@ def schema_of(kind: str, langs: Sequence[str]) -> pa.Schema:
     }
     if kind not in schemas:
         raise CotextError(f"a config of kind {kind!r} needs a newer version of cotext")
-    return schemas[kind](langs)
+    schema = schemas[kind](langs)
+    return (
+        described({each.name: each.type for each in schema} | PREDICTION) if predicted else schema
+    )
 
 
 def described(columns: dict[str, pa.DataType]) -> pa.Schema:

@@ -23,6 +23,7 @@ from cotext.release.manifest import (
     read_manifest,
 )
 from cotext.release.reader import Release
+from cotext.release.schemas import PREDICTION
 from cotext.release.shards import Batches, read_shards, write_shards
 
 # Hidden, so that `datasets` takes none of them for data.
@@ -51,6 +52,8 @@ class Staging:
     ) -> None:
         shards = write_shards(self.folder, shard_prefix(config, split), schema, batches)
         self.add(config, split, kind, langs, shards)
+        if shards and PREDICTION.keys() <= set(schema.names):
+            self.configs[config] = msgspec.structs.replace(self.configs[config], predicted=True)
 
     def add(
         self, config: str, split: str, kind: str, langs: Sequence[str], shards: list[Shard]
