@@ -5,14 +5,13 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from cotext.documents import Cue, Side
 from cotext.normalizers.cleaning import clean
 from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES
 from cotext.normalizers.sentences import split_sentences
 
-_KARAOKE_TIME = re.compile(r"<[\d:.]{9,12}>")
 _DASH = r"[-‐‑–—]"
 _SOUND = re.compile(
     r"\[[^\[\]]{0,200}\]:?|（[^（）]{0,200}）|(?<![\w*])\*[^*]{1,200}\*(?![\w*])"
@@ -56,7 +55,8 @@ class _Line:
 def spoken_sentences(cues: Sequence[Cue], lang: str) -> tuple[Side, Counter[str | None]]:
     """The sentences, and how many cues were dropped for each reason (None for those kept)."""
     cues = sorted(cues, key=lambda cue: cue.start)
-    texts = [_plain(cue.text) for cue in cues]
+    shown = [list(filter(None, map(clean, cue.text.split("\n")))) for cue in cues]
+    texts = ["\n".join(lines) for lines in _without_rolling(shown)]
     speakers = _speakers(texts)
     in_capitals = sum(map(str.isupper, texts)) > len(texts) / 2
     fates: Counter[str | None] = Counter()
@@ -77,8 +77,12 @@ def spoken_sentences(cues: Sequence[Cue], lang: str) -> tuple[Side, Counter[str 
     return Side([text for text, _ in sentences], times=[span for _, span in sentences]), fates
 
 
-def _plain(text: str) -> str:
-    return "\n".join(map(clean, _KARAOKE_TIME.sub("", text).split("\n")))
+def _without_rolling(shown: list[list[str]]) -> list[list[str]]:
+    """Automatic captions roll upwards: most cues open with the last line of the cue before."""
+    rolls = [False, *(bool(now) and now[:1] == before[-1:] for before, now in pairwise(shown))]
+    if sum(rolls) <= max(2, len(shown) / 2):
+        return shown
+    return [lines[rolled:] for lines, rolled in zip(shown, rolls, strict=True)]
 
 
 def _is_credit(text: str, at_an_end: bool) -> bool:

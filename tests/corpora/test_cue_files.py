@@ -13,7 +13,7 @@ def as_vtt(text):
     return "WEBVTT\n\nSTYLE\n::cue { color: red }\n\n" + "".join(
         f"NOTE a remark\non two lines\n\ncue-{n}\n"
         f"{times.replace(',', '.').replace('00:00:', '00:')}"
-        f" align:start\n<v Keeper>{line}</v>\n\n"
+        f" align:start\n<v Keeper><00:01.000>{line}<00:02.000></v>\n\n"
         for n, times, line in cues
     )
 
@@ -26,6 +26,7 @@ def as_vtt(text):
         {"film.en-US.sdh.srt": EN.encode("utf-16"), "film.Russian.srt": RU.encode("utf-16")},
         {"en/film.srt": EN.encode("utf-8-sig"), "ru/film.srt": RU.replace("\n", "\r")},
         {"film/eng/1.srt": EN, "film/rus/2.srt.gz": RU.encode("koi8-r")},
+        {"film.en.txt": EN, "film.ru.txt": RU},
         {"film.en.vtt": as_vtt(EN), "film.ru.vtt": as_vtt(RU).encode("utf-8-sig")},
     ],
 )
@@ -49,6 +50,8 @@ def test_naming_the_code_page_does_not_garble_unicode_files(tmp_path):
         ("Not subtitles.", "holds no cue with times"),
         (b"", "holds no cue with times"),
         (srt(["[music]"]), "holds no speech"),
+        (RU.replace("00:00:09,000 -->", "0:09 -->"), "the times of cue 3 cannot be read"),
+        (srt(["<a" * 9000]), "has over 50,000 cues, or over 10,000 characters"),
         (EN, "does not read as ru"),
     ],
 )

@@ -1,7 +1,6 @@
 """The learn and align stages, for films that came as cues."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,10 +13,10 @@ from cotext.builders.splits import by_lot
 from cotext.builders.subtitles.parse import FILMS, films_in, save
 from cotext.cache import cache_entry, key_of
 from cotext.corpora.links import Film, Links, links_of
-from cotext.documents import Bead, Langs, Side
-from cotext.normalizers.alignment import LEARNING_SENTENCES, align_documents
-from cotext.normalizers.clocks import on_clock_of
+from cotext.documents import Bead, Langs
+from cotext.normalizers.alignment import LEARNING_SENTENCES
 from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES
+from cotext.normalizers.timed_alignment import align_subtitles, on_one_clock
 
 _CANDIDATES = pa.schema({"place": pa.int64(), "group_id": pa.string(), "sentences": pa.int64()})
 
@@ -41,7 +40,7 @@ def learn(engine: Engine, folders: Sequence[Path], seed: int, held_out: int) -> 
     sample = [folders[place] for (place,) in places]
     return cached_lexicon(
         [folder.name for folder in sample],
-        lambda: [_on_one_clock(film) for folder in sample for film in films_in(folder)],
+        lambda: [on_one_clock(*film.sides) for folder in sample for film in films_in(folder)],
     )
 
 
@@ -53,14 +52,9 @@ def align_task(parsed: Path, lexicon: Path, langs: Langs) -> Task:
 
 
 def _align(parsed: Path, lexicon: Path, langs: Langs, folder: Path) -> None:
+    learnt = load_lexicon(lexicon)
     films = films_in(parsed)
-    aligned = align_documents(list(map(_on_one_clock, films)), load_lexicon(lexicon))
-    save(map(partial(_links, langs), films, aligned), folder)
-
-
-def _on_one_clock(film: Film) -> tuple[Side, Side]:
-    first, second = film.sides
-    return first, replace(second, times=on_clock_of(first.times or (), second.times or ()))
+    save((_links(langs, film, align_subtitles(*film.sides, learnt)) for film in films), folder)
 
 
 def _links(langs: Langs, film: Film, beads: Sequence[Bead]) -> Links:

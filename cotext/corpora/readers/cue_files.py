@@ -17,7 +17,11 @@ from cotext.normalizers.cues import spoken_sentences
 from cotext.normalizers.languages import is_wrong_language, language_code, language_name
 
 MAX_FILE_BYTES = 8 << 20  # a long film has 200 KiB
-_FORMATS = {".srt": "srt", ".vtt": "vtt"}
+MAX_CUES = 50_000
+MAX_CUE_CHARACTERS = 10_000
+_ARROW = "-->"
+_TIMES = re.compile(rf"\d:\d[\d:,. ]{{0,12}}{_ARROW}")
+_WORD_TIME = re.compile(r"<[\d:.]{9,12}>")
 _NAMES = [
     re.compile(form.format(lang), re.IGNORECASE)
     for form in (
@@ -32,7 +36,7 @@ _VTT_ASIDES = re.compile(r"\n\n(?:(?:NOTE|STYLE|REGION)\b(?:.+|\n(?!\n))*|(?!.*-
 
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
     """The files of each film; a file that is in neither language comes alone."""
-    films = _films([file for file in files if file.plain_name.suffix.lower() in _FORMATS], langs)
+    films = _films(list(filter(_holds_cues, files)), langs)
     return (tuple(group) for group in films.values())
 
 
@@ -71,14 +75,29 @@ def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Fou
 
 
 def read_cues(file: InputFile) -> list[Cue]:
-    format = _FORMATS[file.plain_name.suffix.lower()]
     text = io.StringIO(_decode(file).replace("\r\r\n", "\n"), newline=None).read()
-    if text.startswith("WEBVTT"):
-        format, text = "vtt", _VTT_ASIDES.sub("\n", text)
-    events = pysubs2.SSAFile.from_string(text, format)
+    stretches = text.split(_ARROW)
+    if len(stretches) > MAX_CUES or max(map(len, stretches)) > MAX_CUE_CHARACTERS:
+        raise file.error(
+            f"has over {MAX_CUES:,} cues, or over {MAX_CUE_CHARACTERS:,} characters without one"
+        )
+    if is_vtt := text.lstrip().startswith("WEBVTT"):
+        text = _VTT_ASIDES.sub("\n", _WORD_TIME.sub("", text))
+    events = pysubs2.SSAFile.from_string(text, "vtt" if is_vtt else "srt")
     if not events:
         raise file.error("holds no cue with times such as 00:01:02,500 --> 00:01:04,000")
+    # pysubs2 takes a line of times that it cannot read for more text of the cue before.
+    if unread := next((n for n, each in enumerate(events, 2) if _TIMES.search(each.text)), None):
+        raise file.error(f"the times of cue {unread} cannot be read")
     return [Cue(event.start, event.end, event.plaintext) for event in events]
+
+
+def _holds_cues(file: InputFile) -> bool:
+    suffix = file.plain_name.suffix.lower()
+    if suffix != ".txt":
+        return suffix in (".srt", ".vtt")
+    with file.open() as stream:
+        return bool(_TIMES.search(stream.read(500).replace(b"\0", b"").decode("latin-1")))
 
 
 def _decode(file: InputFile) -> str:
