@@ -10,6 +10,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 import zipfile
 from pathlib import Path
@@ -63,10 +64,12 @@ def write_corpus(film: Path, folder: Path, form: str, copies: int) -> None:
 def run(command: list, **environment: str) -> tuple[float, float, float]:
     """Seconds on the clock, seconds of CPU, and the largest process's peak memory in GB."""
     start = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "env": os.environ | {"TQDM_DISABLE": "1"} | environment}
-    _, status, usage = os.wait4(subprocess.Popen(command, **quiet).pid, 0)
-    if status:
-        sys.exit(f"{command[0]} failed")
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(command, stdout=log, stderr=log, env=os.environ | environment)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            log.seek(0)
+            sys.exit(f"{command[0]} failed: {log.read()[-500:].decode(errors='replace')}")
     return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e6
 
 

@@ -9,7 +9,7 @@ import click
 
 from cotext.commands.train import device_option
 from cotext.errors import CotextError, needing_extra
-from cotext.examples import SEPARATOR, TAG_COLUMNS, render, sentence_of, separated
+from cotext.examples import SEPARATOR, TAG_COLUMNS, sentence_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -120,12 +120,14 @@ def export_candidates(
     items: Location, *, output: str | Path, config: str | None = None, split: str = "test*"
 ) -> list[Path]:
     """Writes `output.src` and `output.dst`, a line for each candidate, to be scored elsewhere."""
+    from cotext.normalizers.windows import join_window
+
     _, chosen = _only(_contrastive_sets(items, config, split))
     pairs = [(item.source, candidate) for item in chosen for candidate in item.candidates]
     files = [Path(f"{output}.src"), Path(f"{output}.dst")]
     files[0].parent.mkdir(parents=True, exist_ok=True)
     for side, file in enumerate(files):
-        file.write_bytes("".join(f"{render(separated(pair[side]))}\n" for pair in pairs).encode())
+        file.write_bytes("".join(f"{join_window(pair[side])}\n" for pair in pairs).encode())
     return files
 
 
