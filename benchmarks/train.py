@@ -81,7 +81,7 @@ def time_cotext(run: Run, corpus: Corpus, device: torch.device, warm: int, timed
     return {"tokens": tokens, "seconds": perf_counter() - started}
 
 
-def peer_job(run: Run, corpus: Corpus, folder: Path) -> dict[str, Any]:
+def peer_job(run: Run, corpus: Corpus, real_tokens: float, folder: Path) -> dict[str, Any]:
     """The same model and ids. transformers cannot batch by tokens, so it gets batches made."""
     experiment, vocabulary = run.experiment, run.vocabulary()
     model = run.model(vocabulary)
@@ -89,11 +89,15 @@ def peer_job(run: Run, corpus: Corpus, folder: Path) -> dict[str, Any]:
     as_marian(model, experiment.model).config.save_pretrained(folder)
     random = np.random.default_rng(experiment.seed)
     pairs = corpus.pairs(random.permutation(len(corpus))[:200_000])
-    groups = list(by_length([max(map(len, p)) for p in pairs], experiment.training.update_tokens))
+    # The peers count padding and the longer side, so they need a larger budget for as many tokens.
+    lengths = [max(map(len, pair)) for pair in pairs]
+    budget = round(real_tokens * sum(lengths) / sum(len(target) for _, target in pairs))
+    groups = list(by_length(lengths, budget))
     return {
         "model": msgspec.to_builtins(experiment.model),
         "training": msgspec.to_builtins(experiment.training),
         "vocabulary": vocabulary.size,
+        "budget": budget,
         "pairs": [[np.asarray(ids).tolist() for ids in pair] for pair in pairs],
         "batches": [groups[index] for index in random.permutation(len(groups))],
     }
@@ -126,7 +130,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         results = {"cotext": time_cotext(run, corpus, device, warm, timed)}
         torch.cuda.empty_cache()
         is_bf16 = find_dtype(run.experiment.training.precision, device) == torch.bfloat16
-        job = peer_job(run, corpus, folder) if options.peers else {}
+        real_tokens = results["cotext"]["tokens"] / timed
+        job = peer_job(run, corpus, real_tokens, folder) if options.peers else {}
         job |= {"device": device.type, "bf16": is_bf16, "warm": warm, "timed": timed}
         for name in options.peers:
             results[name] = run_peer(options.peer_python, "train_peers.py", name, job, folder)

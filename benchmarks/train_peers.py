@@ -128,7 +128,7 @@ def with_eole(job: Job, folder: Path, clock: Clock) -> None:
             "num_workers": 2 * on_gpu,
             "bucket_size": len(job["pairs"]),
             "batch_type": "tokens",
-            "batch_size": settings["update_tokens"],
+            "batch_size": job["budget"],
             "normalization": "tokens",
             "compute_dtype": "bf16" if job["bf16"] else "fp32",
             "torch_compile": bool(settings["compile"]),

@@ -24,6 +24,14 @@ class Decoder(Protocol):
         """Forgets all other sources."""
 
 
+def of_beams(values: Tensor, beams: Tensor) -> Tensor:
+    """From [sources, beam, n] values, those of the [sources, chosen] beams."""
+    firsts = torch.arange(len(beams), device=beams.device)[:, None] * values.shape[1]
+    return (
+        values.flatten(0, 1).index_select(0, (firsts + beams).flatten()).unflatten(0, beams.shape)
+    )
+
+
 class Model(nn.Module, ABC):
     output: nn.Linear  # apart from `forward`, so that the loss need not hold all the logits
     packs: bool  # whether a row may hold several examples

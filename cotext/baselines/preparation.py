@@ -46,8 +46,8 @@ def claiming(folder: Path) -> Iterator[None]:
     is_new = not folder.exists()
     if not is_new and not (folder / RECORD).is_file():
         names = {file.name for file in folder.iterdir()} if folder.is_dir() else {folder.name}
-        # A run that was killed as it began has a lock, and may have a vocabulary.
-        if _LOCK not in names and names:
+        was_killed_early = _LOCK in names and all(n[0] == "." or n == VOCABULARY for n in names)
+        if names and not was_killed_early:
             raise CotextError(f"{folder}: is neither a run nor an empty folder")
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / _LOCK, timeout=0)

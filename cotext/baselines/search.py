@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, inf
 
 from cotext.baselines.experiment import Search
-from cotext.baselines.model import Decoder
+from cotext.baselines.model import Decoder, of_beams
 
 _FREE = -1
 _GROUP = 64  # of ids, in the first round of finding the likeliest
@@ -164,13 +164,13 @@ def _advance(
     # A hypothesis ends only if it is good enough to have stayed in the beam.
     best, places = scores.topk(beam)
     ending = torch.where(ids.gather(1, places) == end, best / divisor, -inf)
-    ending_ids = state.ids.take_along_dim(places[..., None] // choices, 1)
+    ending_ids = of_beams(state.ids, places // choices)
     ended_scores, places = torch.cat([state.ended_scores, ending], 1).topk(beam)
-    ended_ids = torch.cat([state.ended_ids, ending_ids], 1).take_along_dim(places[..., None], 1)
+    ended_ids = of_beams(torch.cat([state.ended_ids, ending_ids], 1), places)
 
     scores, places = scores.masked_fill(ids == end, -inf).topk(beam)
     parents = places // choices
-    going_ids = state.ids.take_along_dim(parents[..., None], 1)
+    going_ids = of_beams(state.ids, parents)
     going_ids[:, :, step] = ids.gather(1, places)
 
     # A source is done when a beam of hypotheses has ended, and none that goes on is ahead.

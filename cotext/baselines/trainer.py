@@ -46,7 +46,7 @@ def train_run(
         team.hear_leader()
         run = open_run(folder)
         saved = run.progress()
-        if saved and is_finished(experiment, saved):
+        if team.hear_leader(saved is not None and is_finished(experiment, saved)):
             return run
 
         vocabulary = run.vocabulary()

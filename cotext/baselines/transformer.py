@@ -1,14 +1,18 @@
 """The Transformer of Vaswani et al.: norms after each block, sinusoids, ReLU."""
 
+from math import log, prod
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 
 from cotext.baselines.batches import Batch, Rows
 from cotext.baselines.experiment import Architecture
-from cotext.baselines.model import Decoder, Dropout, Model
+from cotext.baselines.model import Decoder, Dropout, Model, of_beams
 
 KeysAndValues = tuple[Tensor, Tensor]  # each [rows, heads, length, head width]
+_STEPS_BETWEEN_TIDYING = 12
+_UNSEEN = -(2.0**15)  # finite, so that no kernel meets a tile of nothing but infinities
 
 
 class Block(nn.Module):
@@ -47,8 +51,8 @@ class Attention(Block):
         return [part.transpose(1, 2) for part in parts]
 
     def attend(self, states: Tensor, queries: Tensor, seen: KeysAndValues, mask: Tensor) -> Tensor:
-        if queries.is_cpu and self.training:  # where the fused kernel's gradient is slow
-            keys, values = (part.contiguous() for part in seen)
+        if queries.is_cpu:  # where the fused kernel is slow for a few queries, and for gradients
+            keys, values = (part.contiguous() for part in seen) if self.training else seen
             scores = mask.add(queries.contiguous() @ keys.mT, alpha=self.head_width**-0.5)
             mixed = scores.softmax(3) @ values
         else:
@@ -159,11 +163,11 @@ class Transformer(Model):
             states = layer(states, mask)
         return states
 
-    def placed(self, embedded: Tensor, positions: Tensor, length: int | None = None) -> Tensor:
-        """Adds sinusoids for positions below `length`, and narrows to the type of the products."""
+    def placed(self, embedded: Tensor, positions: Tensor, first: int = 0) -> Tensor:
+        """Adds sinusoids of `first` + `positions`, and narrows to the type of the products."""
         device = embedded.device
-        rates = 1e4 ** -(torch.arange(0, self.width, 2, device=device) / self.width)
-        angles = torch.arange(length or positions.shape[1], device=device)[:, None] * rates
+        rates = (torch.arange(0, self.width, 2, device=device) * (-log(1e4) / self.width)).exp()
+        angles = torch.arange(first, first + positions.shape[1], device=device)[:, None] * rates
         sinusoids = nn.functional.embedding(positions, torch.cat([angles.sin(), angles.cos()], 1))
         is_mixed = torch.is_autocast_enabled(device.type)
         dtype = torch.get_autocast_dtype(device.type) if is_mixed else embedded.dtype
@@ -174,47 +178,40 @@ class Transformer(Model):
         return CachedDecoder(self, source, beam)
 
     def compile_layers(self) -> None:
+        # Each shape of each model in a process counts against the limit.
+        torch._dynamo.config.recompile_limit = max(torch._dynamo.config.recompile_limit, 128)
         # Layers of one kind share their compiled code, which keeps the wait short.
         for layer in (*self.encoder_layers, *self.decoder_layers):
             layer.compile(dynamic=False, fullgraph=True)
 
 
 def _visible(queries: Rows, keys: Rows) -> Tensor:
-    """[rows, queries, keys]: an example sees itself alone. Padding sees all, to stay finite."""
+    """[rows, queries, keys]: an example sees itself alone."""
     asking = queries.examples[:, :, None]
-    return (asking == keys.examples[:, None, :]) | (asking == 0)
+    return (asking == keys.examples[:, None, :]) | (asking == 0)  # padding must see something
 
 
 def additive(visible: Tensor, dtype: torch.dtype) -> Tensor:
     """A mask for every head, in the form that attention would otherwise make in each layer."""
-    return torch.where(visible, 0.0, -torch.inf).to(dtype)[:, None]
+    return torch.where(visible, 0.0, _UNSEEN).to(dtype)[:, None]
 
 
 class Cache:
     """One layer's keys and values, of all the beams of a source in the order they were made."""
 
-    def __init__(self) -> None:
-        self._store = torch.empty(0)  # [2, sources, heads, room, head width]
-        self._length = 0
+    def __init__(self, store: Tensor) -> None:
+        self.store = store  # [2, sources, heads, room, head width]
+        self.length = 0
 
     def extended(self, keys: Tensor, values: Tensor) -> KeysAndValues:
-        sources, heads, beam, head_width = keys.shape
-        start, self._length = self._length, self._length + beam
-        if not start or self._length > self._store.shape[3]:
-            larger = keys.new_empty(2, sources, heads, 2 * start + 32 * beam, head_width)
-            if start:
-                larger[:, :, :, :start] = self._store
-            self._store = larger
-        all_keys, all_values = self._store[:, :, :, : self._length]
+        start, self.length = self.length, self.length + keys.shape[2]
+        all_keys, all_values = self.store[:, :, :, : self.length]
         all_keys[:, :, start:], all_values[:, :, start:] = keys, values
         return all_keys, all_values
 
-    def keep(self, sources: Tensor) -> None:
-        self._store = self._store.index_select(1, sources)
-
 
 class CachedDecoder:
-    """Beams never copy the cache: each has a mask of the entries that its ancestors made."""
+    """Beams do not copy the cache: each has a mask of the entries that its ancestors made."""
 
     def __init__(self, model: Transformer, source: Rows, beam: int) -> None:
         encoded = model.encode(source)
@@ -225,19 +222,22 @@ class CachedDecoder:
             if isinstance(attention, CrossAttention)
         ]
         self._source_mask = additive(source.examples[:, None] > 0, encoded.dtype)
-        self._caches = [Cache() for _ in self._sources]
+        sources, heads, _, head_width = self._sources[0][0].shape
+        shape = 2, sources, heads, _STEPS_BETWEEN_TIDYING * beam, head_width
+        self._caches = [Cache(encoded.new_zeros(shape)) for _ in self._sources]
         self._itself = torch.eye(beam, dtype=torch.bool, device=encoded.device)
-        self._ancestry = self._itself.new_empty(len(encoded), beam, 0)
+        self._ancestry = self._itself.new_empty(sources, beam, 0)
 
     def step(self, previous: Tensor | None) -> Tensor:
-        model, (sources, beam, _) = self._model, self._ancestry.shape
+        model, (sources, beam, length) = self._model, self._ancestry.shape
+        if length == self._caches[0].store.shape[3]:
+            self._tidy(torch.arange(sources, device=self._ancestry.device))
         if previous is None:
             embedded = model.target_embedding.weight.new_zeros(sources, beam, model.width)
         else:
             embedded = model.target_embedding(previous)
-        position = torch.full((1, 1), self._position, device=embedded.device)
+        states = model.placed(embedded, embedded.new_zeros(1, 1, dtype=torch.long), self._position)
         self._position += 1
-        states = model.placed(embedded, position, self._position)
         self._ancestry = torch.cat([self._ancestry, self._itself.expand(sources, -1, -1)], 2)
         mask = additive(self._ancestry, states.dtype)
         layers = zip(model.decoder_layers, self._sources, self._caches, strict=True)
@@ -247,12 +247,26 @@ class CachedDecoder:
         return logits
 
     def follow(self, parents: Tensor) -> None:
-        self._ancestry = self._ancestry.take_along_dim(parents[..., None], 1)
+        self._ancestry = of_beams(self._ancestry, parents)
 
     def keep(self, sources: Tensor) -> None:
-        self._ancestry, self._source_mask = self._ancestry[sources], self._source_mask[sources]
+        self._source_mask = self._source_mask[sources]
         self._sources = [
             tuple(part.index_select(0, sources) for part in source) for source in self._sources
         ]
+        self._tidy(sources)
+
+    def _tidy(self, sources: Tensor) -> None:
+        """Keeps the entries that some beam descends from, which are few, and makes new room."""
+        ancestry = self._ancestry[sources]
+        beam, is_needed = ancestry.shape[1], ancestry.any(1)
+        length = int(is_needed.sum(1).max())
+        places = (~is_needed).byte().argsort(dim=1, stable=True)[:, :length]
+        self._ancestry = ancestry.gather(2, places[:, None].expand(-1, beam, -1))
+        places = nn.functional.pad(places, (0, _STEPS_BETWEEN_TIDYING * beam))
+        *stacks, room, head_width = self._caches[0].store.shape
+        starts = torch.arange(prod(stacks), device=places.device).view(stacks) * room
+        entries = starts[:, sources, :, None] + places[:, None]  # [2, sources, heads, new room]
         for cache in self._caches:
-            cache.keep(sources)
+            kept = cache.store.view(-1, head_width).index_select(0, entries.flatten())
+            cache.store, cache.length = kept.view(*entries.shape, head_width), length

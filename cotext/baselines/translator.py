@@ -6,6 +6,7 @@ from zlib import crc32
 
 import torch
 from msgspec.structs import replace as replace_fields
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from tqdm import tqdm
 
 from cotext.baselines.batches import Batch, by_length, moved, padded
@@ -20,7 +21,9 @@ from cotext.errors import CotextError
 from cotext.examples import SEPARATOR, Example, Level, Row, Segment, Tag, separated
 
 # Source tokens times beams. A GPU needs many, to hide the cost of launching each step's kernels.
-_BATCH_TOKENS = {"cpu": 8192, "cuda": 131_072}
+_BATCH_TOKENS = {"cpu": 16_384, "cuda": 131_072}
+# Not cuDNN's, which makes a plan for each new shape, and here every step has a new one.
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 Segments = Sequence[Segment]
 
@@ -56,7 +59,8 @@ class Translator:
         fixed_tags: Mapping[Level, str] | None = None,
     ) -> list[Translation]:
         """Forces the first `prefix` target tags. `fixed_tags` stand in for the rows' own."""
-        rows = list(rows)
+        # A row's own sentence goes last, wherever training put it, since the last is the result.
+        rows = [{**row, "slot": len(row["context"])} if "slot" in row else row for row in rows]
         layout = replace_fields(
             self.layout, fixed_tags={**self.layout.fixed_tags, **(fixed_tags or {})}
         )
@@ -108,6 +112,7 @@ class Translator:
         return results
 
     @torch.inference_mode()
+    @sdpa_kernel(_ATTENTION)
     def search_ids(
         self, sources: Sequence[Sequence[int]], goals: Sequence[Goal], settings: Search
     ) -> list[Hypothesis]:
@@ -137,6 +142,7 @@ class Translator:
         return [by_example[example] for example in examples]
 
     @torch.inference_mode()
+    @sdpa_kernel(_ATTENTION)
     def pair_losses(self, pairs: Sequence[Pair]) -> list[float]:
         self._require_positions(ids for pair in pairs for ids in pair)
         losses: dict[int, float] = {}

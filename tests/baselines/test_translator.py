@@ -66,6 +66,12 @@ def test_a_window_gives_its_last_sentence_whatever_its_separators(window_run, wr
     assert (result.text, result.sentences) == (text, tuple(written))
 
 
+def test_a_shuffled_row_gives_its_own_sentence(window_run, toy):
+    row = next(Selection(toy, "en-ru", "test").rows())
+    [result] = window_run.translator("cpu").translate_rows([row | {"slot": 1}])
+    assert result.text == row["translation"]["ru"]
+
+
 def test_standard_input_a_line_for_a_line(window_run):
     lines = "\ufeffsir\tcat\tdog\tyou tea it .\r\n\r\npal\tcat\tdog\tyou oak it ."
     arguments = ["translate", str(window_run.folder), "--tags", "<M> <MED> <RES>"]

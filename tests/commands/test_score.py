@@ -90,7 +90,7 @@ def test_the_papers_protocol_has_the_lines_that_export_writes(release, tmp_path)
 def test_several_files_by_section(release, tmp_path):
     first, second = tmp_path / "first", tmp_path / "second"
     first.write_text("\n".join(FRENCH), "utf-8")
-    second.write_text("\n".join([*FRENCH[:2], ""]), "utf-8")
+    second.write_text("\n".join([*FRENCH[:2], "\n"]), "utf-8")
     arguments = ["translation", release, "--split=test", "--hyp", first, second, "--by=section"]
     scores = json.loads(cli(*arguments, "--json").stdout)
     ter = {

@@ -80,11 +80,7 @@ def _bootstrapped(
     scores: list[Score] = []
     for system, result in zip(systems, results, strict=True):
         # sacrebleu finds a system significantly different from its own copy.
-        p_value = (
-            1.0
-            if scores and result.score == results[0].score
-            else result.p_value and float(result.p_value)
-        )
+        p_value = 1.0 if scores and result.score == results[0].score else result.p_value
         figures = float(result.score), str(signature), float(result.ci or 0), p_value
         scores.append(Score(system, name, None, len(references), *figures))
     return scores
