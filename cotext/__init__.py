@@ -15,6 +15,7 @@ COMMANDS = {
     "score": ["score_translation", "score_tags", "score_contrastive", "export_candidates"],
     "generate": ["generate_backtranslation", "generate_context", "generate_retrieved"],
     "reproduce": ["reproduce"],
+    "tag": ["tag"],
     "marian": ["export_marian"],
 }
 _HOMES = {name: f"commands.{module}" for module, names in COMMANDS.items() for name in names} | {

@@ -26,7 +26,7 @@ def add_backtranslations(
     parent, monolingual, langs = child.parent, f"{written}-monolingual", sorted([written, made])
     kind = parent.config(monolingual).kind.removesuffix("-monolingual")
     name, fates = "-".join([*langs, "backtranslated"]), Fates()
-    schema = schema_of(kind, langs)
+    schema = schema_of(kind, langs, parent.config(monolingual).predicted)
     held = _held_out_keys(parent, made) if kind == "abstracts" else set()
 
     def new_rows() -> Iterator[pa.RecordBatch]:

@@ -1,0 +1,1 @@
+"""A section tagger that reads a whole abstract: a chain of sections, helped by small networks."""
