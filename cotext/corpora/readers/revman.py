@@ -38,8 +38,8 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
 
 def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Article]:
     roots = {_language(file): read_tree(file) for file in files}
-    dois = (root.get("DOI") or root.get("doi") for root in roots.values())
-    own_id = next(filter(None, dois), _review_name(files[0]))
+    ids = (root.get(name) for name in ("DOI", "doi", "ID", "id") for root in roots.values())
+    own_id = next(filter(None, ids), _review_name(files[0]))
     titles = {lang: text_of(_find(root, "cover_sheet", "title")) for lang, root in roots.items()}
     abstracts = {
         lang: [
