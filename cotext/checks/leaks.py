@@ -13,6 +13,7 @@ _KINDS_BY_GROUP = {
     "article": ("abstracts", "abstracts-documents", "abstracts-monolingual"),
     "film": ("subtitles", "subtitles-monolingual", "contrastive"),
 }
+_SENTENCE_KINDS = ("abstracts", "abstracts-monolingual")
 
 
 def check_groups(views: Views) -> Iterator[str]:
@@ -26,22 +27,26 @@ def check_groups(views: Views) -> Iterator[str]:
             yield from views.problem(name, f"training rows from a held-out {group}", leaks)
 
 
+def held_out_keys(release: Release) -> set[int]:
+    """The `overlap_keys` that no training sentence of an abstract may have."""
+    return {
+        key
+        for name, config in release.manifest.configs.items()
+        for split in config.splits
+        if config.kind in _SENTENCE_KINDS and split != "train"
+        for _, keys in _keys(release, name, split)
+        for key in keys
+    }
+
+
 def check_sentences(views: Views) -> Iterator[str]:
     """For abstracts only: that films share a line such as "Yes." is no leak.
 
     Only the held-out sentences stay in memory. Nested documents are known to hold the same pairs.
     """
     release = views.release
-    names = views.of_kind("abstracts", "abstracts-monolingual")
-    held = {
-        key
-        for name in names
-        for split in release.config(name).splits
-        if split != "train"
-        for _, keys in _keys(release, name, split)
-        for key in keys
-    }
-    for name in names:
+    held = held_out_keys(release)
+    for name in views.of_kind(*_SENTENCE_KINDS):
         if held and "train" in release.config(name).splits:
             leaks = (id for id, keys in _keys(release, name, "train") if not held.isdisjoint(keys))
             if (first := next(leaks, None)) is not None:

@@ -55,6 +55,7 @@ def generate_backtranslation(
     from cotext.builders.derived.backtranslation import add_backtranslations
     from cotext.builders.derived.chunks import Task
     from cotext.cache import key_of
+    from cotext.checks.leaks import held_out_keys
 
     _require_counts(limit=limit, attempts=attempts)
     parent, opened = open_data(release), open_run(run)
@@ -71,11 +72,14 @@ def generate_backtranslation(
     task = Task("back-translate", batches, rows.size, limit, work, key)
     if shard:
         return _do_share(parent, task, shard)
+    # That films share a line is no leak.
+    held = held_out_keys(parent) if rows.kind == "abstracts-monolingual" else set()
+    direction = layout.source, layout.target
     return _derive(
         parent,
         output,
         "back-translation",
-        lambda child: add_backtranslations(child, layout.source, layout.target, task.outcomes()),
+        lambda child: add_backtranslations(child, *direction, task.outcomes(), held),
         model=writer.settings,
         limit=limit,
         attempts=attempts,

@@ -13,21 +13,22 @@ from cotext.examples import BACK_TRANSLATED
 from cotext.normalizers.fingerprints import overlap_keys
 from cotext.release.derive import Derivation
 from cotext.release.manifest import Tally
-from cotext.release.reader import Release
 from cotext.release.schemas import schema_of
 
 _HELD_OUT = "in a held-out set"
 
 
 def add_backtranslations(
-    child: Derivation, written: str, made: str, outcomes: Iterator[Outcome]
+    child: Derivation, written: str, made: str, outcomes: Iterator[Outcome], held: set[int]
 ) -> Tally:
-    """`outcomes` are in the language `made`, one for each monolingual row in `written`."""
+    """`outcomes` are in the language `made`, one for each monolingual row in `written`.
+
+    Those that have one of the overlap keys `held` are dropped.
+    """
     parent, monolingual, langs = child.parent, f"{written}-monolingual", sorted([written, made])
     kind = parent.config(monolingual).kind.removesuffix("-monolingual")
     name, fates = "-".join([*langs, "backtranslated"]), Fates()
     schema = schema_of(kind, langs, parent.config(monolingual).predicted)
-    held = _held_out_keys(parent, made) if kind == "abstracts" else set()
 
     def new_rows() -> Iterator[pa.RecordBatch]:
         for batch in parent.batches(monolingual, "train"):
@@ -57,18 +58,6 @@ def _pair(row: dict[str, Any], sentences: Sequence[str], written: str, made: str
     size = len(context)
     origins = {"context_origin": ["real"] * size, "context_ids": [None] * size}
     return row | {"context": context, **origins, "slot": size}
-
-
-def _held_out_keys(release: Release, lang: str) -> set[int]:
-    return {
-        key
-        for name, config in release.manifest.configs.items()
-        if config.kind == "abstracts" and lang in config.langs
-        for split in config.splits.keys() - {"train"}
-        for batch in release.batches(name, split, ["translation"])
-        for text in batch["translation"].field(lang).to_pylist()
-        for key in overlap_keys(text)
-    }
 
 
 def _screened(outcome: Outcome, held: set[int]) -> Outcome:
