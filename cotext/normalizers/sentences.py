@@ -40,6 +40,7 @@ class _Language:
     lettered: frozenset[str]
     openers: frozenset[str]
     library_splits: Callable[[str], bool]
+    beside_ordinals: frozenset[str] = frozenset()
 
 
 def split_sentences(text: str, lang: str, spoken: bool = False) -> list[str]:
@@ -103,6 +104,8 @@ def _full_stop_ends(
     # "5 ms. The", "in CA. The": after a number or in capitals, these are units or names.
     if lowered in language.abbreviations and not (word.isupper() or before[-1:].isdigit()):
         return False
+    if language.beside_ordinals and word.isdigit() and not numeric:
+        return language.beside_ordinals.isdisjoint((before.lower(), following["word"].lower()))
     if numeric and lowered in language.before_numbers:
         return False
     # The word after the opener tells "type A. Le patient" from "J. Le Gall".
@@ -180,7 +183,13 @@ def _spoken_language(lang: str) -> _Language:
         is_plain = len(word) > 1 and word.isalpha() and (word.islower() or word == "No")
         return is_plain or written.library_splits(text)
 
-    return replace(written, openers=written.openers - {"no"}, library_splits=splits)
+    ordinals = load_table("sentences").get(lang, {}).get("beside_ordinals", "")
+    return replace(
+        written,
+        openers=written.openers - {"no"},
+        library_splits=splits,
+        beside_ordinals=frozenset(ordinals.split()),
+    )
 
 
 def _library(lang: str) -> Callable[[str], bool]:

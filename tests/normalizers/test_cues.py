@@ -87,3 +87,8 @@ def test_the_surer_alignment_decides_each_stretch():
     timed = [Bead((0,), (0,), 0.9), Bead((1,), (), 0.8), Bead((2, 3), (1, 2), 0.4)]
     untimed = [Bead((0, 1), (0,), 0.6), Bead((2,), (1,), 0.7), Bead((3,), (2,), 0.7)]
     assert surer_of(timed, untimed) == [*timed[:2], *untimed[1:]]
+
+
+def test_a_german_number_ends_a_sentence_unless_it_is_an_ordinal():
+    side, _ = spoken_sentences(cues_of(["Es sind 40. Komm am 3. Tag, Montag, 5. Mai."]), "de")
+    assert side.sentences == ["Es sind 40.", "Komm am 3. Tag, Montag, 5. Mai."]
