@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from cotext.baselines.data import Selection
 from cotext.baselines.experiment import Search
 from cotext.baselines.runs import Run
 from cotext.baselines.translator import Translation, Translator
@@ -64,6 +65,17 @@ class Writer:
     @cached_property
     def _translator(self) -> Translator:
         return self.run.translator(self.device, self.precision, self.batch_tokens)
+
+    def require_tags(self, rows: Selection) -> None:
+        """Monolingual text often has a corpus tag that no pair had, so say so before the work."""
+        given = {**self.layout.fixed_tags, **self.tags}
+        for level in self.layout.levels if self.layout.tags == "source" else ():
+            rows.require_columns([] if level in given else [level])
+            names = {given[level]} if level in given else rows.tag_names(level)
+            known = self.run.vocabulary().tags.levels[level]
+            if unknown := names.difference(known):
+                advice = f"give one of {', '.join(known)} with --tag {level}=TAG"
+                raise CotextError(f"{self.run.folder}: has no tag {min(unknown)}: {advice}")
 
     def write(self, rows: Sequence[Row], sizes: Sequence[int], search: Search) -> list[Outcome]:
         """For each monolingual row, as many sentences as `sizes` asks."""

@@ -65,8 +65,7 @@ def generate_backtranslation(
     if layout.form == "context":
         raise CotextError(f"{opened.folder}: writes context, and does not translate")
     rows = Selection(parent, f"{layout.source}-monolingual", "train")
-    levels = [level for level in layout.levels if level not in writer.tags]
-    rows.require_tags(layout, levels if layout.tags == "source" else ())
+    writer.require_tags(rows)
     batches = partial(parent.batches, rows.config, rows.split)
     work, key = partial(back_translate, writer, attempts), key_of(writer.key, attempts)
     task = Task("back-translate", batches, rows.size, limit, work, key)

@@ -33,11 +33,11 @@ def add_retrieved(child: Derivation, config: str, query: Query, threads: int) ->
     parent, fates = child.parent, Fates()
     first_lang, second_lang = parent.config(config).langs
     titles = _titles(parent, config, query)
+    if not any(map(len, _searched(parent, config, query))):
+        sought = f"corpus {', '.join(query.among)}" if query.among else "the general domain"
+        raise CotextError(f"{parent.folder}: {config} has no training pair of {sought}")
     with scratch_folder() as folder:
         pool = Pool(_searched(parent, config, query), (first_lang, second_lang), folder)
-        if not len(pool):
-            sought = f"corpus {', '.join(query.among)}" if query.among else "the general domain"
-            raise CotextError(f"{parent.folder}: {config} has no training pair of {sought}")
         matches = best_matches(pool.texts(query.lang), query.matches, titles, threads)
         is_found = np.zeros(len(pool), bool)
     is_found[matches[matches != NO_MATCH]] = True
