@@ -4,11 +4,11 @@ import argparse
 import json
 import subprocess
 import sys
+import time
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
 from typing import Any
 
 import msgspec
@@ -38,6 +38,12 @@ def common_options(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("release", help="of abstracts in English and French")
     parser.add_argument("--device", default="auto")
     parser.add_argument("--peer-python", default=sys.executable, help="that has the peers")
+    parser.add_argument(
+        "--clock",
+        choices=["perf_counter", "process_time"],
+        default="perf_counter",
+        help="process_time suits one thread of a busy CPU",
+    )
     return parser
 
 
@@ -60,7 +66,9 @@ def hardware(device: torch.device) -> str:
     return f"{name}, PyTorch {torch.__version__}"
 
 
-def time_cotext(run: Run, corpus: Corpus, device: torch.device, warm: int, timed: int) -> Result:
+def time_cotext(
+    run: Run, corpus: Corpus, device: torch.device, warm: int, timed: int, clock: str
+) -> Result:
     """Packing and copying the batches are timed too. Compiling is not."""
     experiment, settings = run.experiment, run.experiment.training
     model = run.model(run.vocabulary()).to(device)
@@ -70,15 +78,15 @@ def time_cotext(run: Run, corpus: Corpus, device: torch.device, warm: int, timed
         ahead = islice(mixture.updates(Position()), warm + timed)
         for update in {update.shape: update for update, _ in ahead}.values():
             learner.learn(update, 1)
-    tokens, started = 0, 0.0
+    now, tokens, started = getattr(time, clock), 0, 0.0
     for number, (update, _) in enumerate(islice(mixture.updates(Position()), warm + timed), 1):
         result = learner.learn(update, number)
         tokens += update.tokens
         if number in (warm, warm + timed) and not result.isfinite().all():  # waits for the device
             sys.exit("the loss is not finite")
         if number == warm:
-            tokens, started = 0, perf_counter()
-    return {"tokens": tokens, "seconds": perf_counter() - started}
+            tokens, started = 0, now()
+    return {"tokens": tokens, "seconds": now() - started}
 
 
 def peer_job(run: Run, corpus: Corpus, real_tokens: float, folder: Path) -> dict[str, Any]:
@@ -127,12 +135,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
         )
         selection = select(releases, run.experiment.sources[0], run.experiment.examples)
         [corpus] = training_corpora(run.experiment, [selection], run.vocabulary())
-        results = {"cotext": time_cotext(run, corpus, device, warm, timed)}
+        results = {"cotext": time_cotext(run, corpus, device, warm, timed, options.clock)}
         torch.cuda.empty_cache()
         is_bf16 = find_dtype(run.experiment.training.precision, device) == torch.bfloat16
         real_tokens = results["cotext"]["tokens"] / timed
         job = peer_job(run, corpus, real_tokens, folder) if options.peers else {}
         job |= {"device": device.type, "bf16": is_bf16, "warm": warm, "timed": timed}
+        job |= {"clock": options.clock}
         for name in options.peers:
             results[name] = run_peer(options.peer_python, "train_peers.py", name, job, folder)
 

@@ -2,9 +2,9 @@
 
 import json
 import sys
+import time
 from itertools import cycle, islice
 from pathlib import Path
-from time import perf_counter
 from typing import Any
 
 import torch
@@ -17,6 +17,7 @@ class Clock:
 
     def __init__(self, job: Job) -> None:
         self._job, self._updates, self._started = job, 0, 0.0
+        self._now = getattr(time, job["clock"])
         self.result = {"tokens": 0.0, "seconds": 0.0}
 
     def updated(self, tokens: int) -> None:
@@ -26,8 +27,8 @@ class Clock:
         if self._job["device"] == "cuda" and self._updates in (warm, warm + self._job["timed"]):
             torch.cuda.synchronize()
         if self._updates == warm:
-            self.result["tokens"], self._started = 0, perf_counter()
-        self.result["seconds"] = perf_counter() - self._started
+            self.result["tokens"], self._started = 0, self._now()
+        self.result["seconds"] = self._now() - self._started
 
 
 def with_transformers(job: Job, folder: Path, clock: Clock) -> None:

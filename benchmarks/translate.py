@@ -1,9 +1,9 @@
 """Beam search beside `generate` and CTranslate2: python benchmarks/translate.py RELEASE RUN"""
 
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 import cotext
 from benchmarks.train import common_options, hardware, run_peer
@@ -29,12 +29,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     goals = [Goal(2 * len(ids) + 16) for ids in sources]
 
     translator.search_ids(sources[-8:], goals[-8:], settings)
-    started = perf_counter()
+    now = getattr(time, options.clock)
+    started = now()
     ours = [best.ids for best in translator.search_ids(sources, goals, settings)]
-    results = {"cotext": {"seconds": perf_counter() - started, "targets": ours, "batch": ""}}
+    results = {"cotext": {"seconds": now() - started, "targets": ours, "batch": ""}}
     job = {"sources": sources, "limits": [goal.limit for goal in goals], "beam": settings.beam}
     job |= {"device": translator.device.type, "precision": options.precision}
-    job |= {"batch_sizes": options.batch_sizes}
+    job |= {"batch_sizes": options.batch_sizes, "clock": options.clock}
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         cotext.export_marian(options.run, output=folder / "marian")

@@ -2,9 +2,9 @@
 
 import json
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
-from time import perf_counter
 from typing import Any
 
 import torch
@@ -56,11 +56,11 @@ def main() -> None:
     decode = {"generate": with_generate, "ctranslate2": with_ctranslate2}[name](job, folder)
     sources, limits = job["sources"], job["limits"]  # longest first
     decode(sources[-8:], limits[-8])
-    results = []
+    now, results = getattr(time, job["clock"]), []
     for size in job["batch_sizes"]:
-        started, starts = perf_counter(), range(0, len(sources), size)
+        started, starts = now(), range(0, len(sources), size)
         targets = [ids for n in starts for ids in decode(sources[n : n + size], limits[n])]
-        results.append({"seconds": perf_counter() - started, "targets": targets, "batch": size})
+        results.append({"seconds": now() - started, "targets": targets, "batch": size})
     best = min(results, key=lambda result: result["seconds"])
     (folder / "result.json").write_text(json.dumps(best))
 

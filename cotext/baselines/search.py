@@ -78,14 +78,20 @@ def search(
         if device.type != "cpu" and step % 4 != 3 and step < steps - 1:
             continue  # asking which are done makes the host wait
         is_done = ~(state.scores > -inf).any(1)
-        if 8 * int(is_done.sum()) >= len(is_done):  # dropping sources copies the cache
-            results |= _hypotheses(_State(*(part[is_done] for part in state)), grammar.end)
-            if len(results) == len(goals):
+        if (size := _rounded_up(int((~is_done).sum()))) < len(is_done):
+            going, leaving = is_done.byte().argsort(stable=True).tensor_split([size])
+            results |= _hypotheses(_State(*(part[leaving] for part in state)), grammar.end)
+            if not size:
                 break
-            going = (~is_done).nonzero()[:, 0]
             state = _State(*(part[going] for part in state))
             decoder.keep(going)
     return [results[number] for number in range(len(goals))]
+
+
+def _rounded_up(sources: int) -> int:
+    """To three binary digits: each smaller batch costs a copy of the cache and new kernels."""
+    unit = 1 << max(0, sources.bit_length() - 3)
+    return -(-sources // unit) * unit
 
 
 def _start(goals: Sequence[Goal], end: int, settings: Search, device: torch.device) -> _State:
