@@ -44,12 +44,12 @@ def on_clock_of(reference: Times, times: Times) -> list[tuple[int, int]]:
 
 def _weights(spans: np.ndarray) -> np.ndarray:
     """For each start and end, how telling it is."""
-    gaps = np.clip((spans[1:, 0] - spans[:-1, 1]) / _LONGEST_SILENCE_MS, 0, 1)
-    return 0.2 + 0.8 * np.column_stack([np.append(1, gaps), np.append(gaps, 1)])
+    gaps = 0.2 + 0.8 * np.clip((spans[1:, 0] - spans[:-1, 1]) / _LONGEST_SILENCE_MS, 0, 1)
+    return np.column_stack([np.append(1.0, gaps), np.append(gaps, 1.0)])
 
 
 def _ticks(spans: np.ndarray) -> np.ndarray:
-    return np.clip(np.round(spans / _TICK_MS).astype(int), 0, _LONGEST_FILM_TICKS)
+    return np.asarray(np.round(spans / _TICK_MS).clip(0, _LONGEST_FILM_TICKS), int)
 
 
 def _impulses(spans: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -26,7 +26,7 @@ class Pool:
                 for column, (offsets, text) in zip(columns, streams, strict=True):
                     _, bounds, data = column.buffers()
                     own = np.frombuffer(bounds, np.int32, len(column) + 1, 4 * column.offset)
-                    offsets.write(own[1:].astype(np.int64) + (text.tell() - int(own[0])))
+                    offsets.write((own[1:] + np.int64(text.tell() - int(own[0]))).tobytes())
                     text.write(data[int(own[0]) : int(own[-1])])
         self._ids, *self._texts = (_mapped(*pair) for pair in files)
 
