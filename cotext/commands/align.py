@@ -111,7 +111,7 @@ def _read_text(path: Path, encoding: str, split: bool) -> str | list[str]:
 
 def _as_json(record: _Record, alignment: Alignment) -> str:
     beads = alignment.beads
-    fields = {
+    fields: dict[str, object] = {
         "id": record.id,
         "beads": [(bead.src, bead.tgt) for bead in beads],
         "scores": [bead.score for bead in beads],

@@ -7,15 +7,12 @@ import numpy as np
 from cotext.documents import Bead, Side
 from cotext.normalizers.alignment.bitext import Bitext, tokenise
 from cotext.normalizers.alignment.candidates import find_candidates
-from cotext.normalizers.alignment.compiled import Floats, compiled
+from cotext.normalizers.alignment.compiled import Floats
 from cotext.normalizers.alignment.embeddings import Encoder, rescore
-from cotext.normalizers.alignment.lattice import bead_probabilities, best_path, marginals
+from cotext.normalizers.alignment.lattice import choose_beads
 from cotext.normalizers.alignment.layout import Layout, read_layout
 from cotext.normalizers.alignment.lexicon import Lexicon
 from cotext.normalizers.alignment.model import Model, apply, fitted_model
-
-# A wrong bead costs precision, so one adds to the expected F1 only if it is likelier than this.
-BREAK_EVEN = 0.3
 
 
 def align_documents(
@@ -39,12 +36,12 @@ def _align(
     edges, scores = score_beads(tokenise(src, tgt), layout, lexicon, model)
     if encoder:
         scores = rescore(edges, scores, src, tgt, encoder, model.embeddings)
-    path, probabilities = choose_beads(edges, scores, n, m)
+    spans, probabilities = choose_beads(edges, scores, n, m)
     numbers = tuple(range(max(n, m)))
     return [
-        Bead(numbers[i : i + a], numbers[j : j + b], score)
-        for (_, _, i, j, a, b), score in zip(
-            path.tolist(), probabilities.round(4).tolist(), strict=True
+        Bead(numbers[top:bottom], numbers[left:right], score)
+        for (top, bottom, left, right), score in zip(
+            spans.tolist(), probabilities.tolist(), strict=True
         )
     ]
 
@@ -53,18 +50,7 @@ def score_beads(
     bitext: Bitext, layout: Layout, lexicon: Lexicon, model: Model
 ) -> tuple[np.ndarray, Floats]:
     found = find_candidates(bitext, layout, lexicon, model.shortlist)
+    if not model.pairs:
+        return found.edges, found.quick_scores
     corrections = apply(model.pairs, found.pairs), apply(model.singles, found.singles)
     return found.edges, found.quick_scores + np.concatenate(corrections)[found.rows]
-
-
-def choose_beads(edges: np.ndarray, scores: Floats, n: int, m: int) -> tuple[np.ndarray, Floats]:
-    """The path with the most right beads to be expected, and the probability of each."""
-    probabilities = bead_probabilities(edges, marginals(edges, scores, True)[0], n, m)
-    path = best_path(edges, _gains(edges, probabilities))
-    return edges.take(path), probabilities[path]
-
-
-@compiled
-def _gains(edges: np.ndarray, probabilities: Floats) -> Floats:
-    # Two sentences left alone count for as much as one pair.
-    return (probabilities - BREAK_EVEN) * np.where(edges["a"] * edges["b"] > 0, 1.0, 0.5)

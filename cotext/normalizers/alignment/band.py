@@ -13,6 +13,7 @@ from cotext.normalizers.alignment.links import find_links
 REACH = 40  # sentences either side of the diagonal, where nothing better is known
 MARGIN = 4  # sentences around an anchor
 RARE = 4  # occurrences of a word that can anchor
+STRONG = 200.0  # the summed odds of an anchor's links
 SPAN = 3  # the band joins anchors this far apart, so that one wrong anchor does no harm
 
 
@@ -26,7 +27,7 @@ class Band(NamedTuple):
 
 def find_band(bitext: Bitext, dictionary: Dictionary, folds: Ints, times: Floats) -> Band:
     n, m = bitext.n, bitext.m
-    anchors = np.empty((0, 2), np.int64)
+    anchors: Ints = np.empty((0, 2), np.int64)
     if min(n, m) > REACH:
         anchors = (
             _time_anchors(times, n) if len(times) else _word_anchors(bitext, dictionary, folds)
@@ -50,15 +51,15 @@ def _word_anchors(bitext: Bitext, dictionary: Dictionary, folds: Ints) -> Ints:
         sentence[links["src"]] * m + (n + m - 1 - sentence[links["tgt"]]), return_inverse=True
     )
     strength = np.bincount(inverse, np.minimum(links["src_odds"], links["tgt_odds"]))
-    cells = cells[strength > 0.05 * len(sentence)]
+    cells = cells[strength > STRONG]
     points = np.stack([cells // m, m - 1 - cells % m], axis=1)
-    chain = points[_longest_rise(points[:, 1].tolist())]
+    chain: Ints = points[_longest_rise(points[:, 1].tolist())]
     if len(chain) < 3:
         return chain[:0]
     # Chance also makes chains, but not ones that keep to a diagonal.
     steps = np.diff(chain, axis=0)
     straight = np.abs(steps[:, 0] - steps[:, 1]) <= 1 + 0.3 * steps.min(axis=1)
-    return chain[1:-1][straight[:-1] & straight[1:]]
+    return chain[1:-1].compress(straight[:-1] & straight[1:], axis=0)
 
 
 def _longest_rise(values: list[int]) -> list[int]:

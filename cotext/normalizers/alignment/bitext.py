@@ -61,7 +61,7 @@ class Bitext(NamedTuple):
 def tokenise(src: Side, tgt: Side) -> Bitext:
     sentences = [*src.sentences, *tgt.sentences]
     codes, table = ch.read_characters("".join(sentences))
-    sizes = np.array([len(sentence) for sentence in sentences], np.int64)
+    sizes = np.fromiter(map(len, sentences), np.int64, len(sentences))
     tokens, described, first_token, offsets = _scan(codes, sizes, table)
     n = len(src.sentences)
     checksum = zlib.crc32(tokens["word"][: first_token[n]][:64].tobytes())
@@ -84,9 +84,10 @@ def _continues_number(codes: Ints, table: np.ndarray, at: int, end: int) -> bool
 
 
 @inlined
-def _is_heard(sound: int, heard: int) -> bool:
+def _is_heard(sound: int, previous: int, heard: int) -> int:
     """Vowels change most between languages, so only an initial one counts."""
-    return sound != 0 and (heard == 0 or not VOWELS >> sound & 1)
+    silent = (VOWELS >> sound) & (heard > 0)
+    return (sound != 0) & (sound != previous) & (heard < MAX_SOUNDS) & (silent == 0)
 
 
 @inlined
@@ -116,7 +117,7 @@ def _scan(
         ending, opening, brackets, in_words, foreign = UNFINISHED, -1, 0, 0, 0
         while at < end:
             traits = table[codes[at]]
-            category, folded = traits["category"], np.int64(traits["folded"])
+            category, folded = traits["category"], int(traits["folded"])
             if category == ch.SPACE or category == ch.MARK:
                 at += 1
                 continue
@@ -124,18 +125,19 @@ def _scan(
             if category <= ch.CASELESS:
                 letters = capitals = heard = previous = 0
                 while at < end:
-                    traits = table[codes[at]]
+                    traits = table[codes[np.uint64(at)]]
                     if traits["category"] <= ch.CASELESS:
                         letters += 1
                         capitals += traits["category"] == ch.UPPER
-                        if letters <= STEM_LETTERS:
-                            word = _mix(word, np.int64(traits["folded"]))
-                        sound = np.int64(traits["sound"])
+                        longer = _mix(word, int(traits["folded"]))
+                        word = longer if letters <= STEM_LETTERS else word
+                        sound = int(traits["sound"])
                         if sound == H:  # "ph" is "f", and any other "h" is silent
                             sounds += F - P if previous == P and heard < MAX_SOUNDS else 0
-                        elif sound != previous and heard < MAX_SOUNDS and _is_heard(sound, heard):
-                            sounds = sounds << SOUND_BITS | sound
-                            heard += 1
+                        else:
+                            new = _is_heard(sound, previous, heard)
+                            sounds = sounds << SOUND_BITS * new | sound * new
+                            heard += new
                         previous = sound
                     elif traits["category"] != ch.MARK:
                         break
@@ -156,7 +158,7 @@ def _scan(
                 while at < end:
                     traits = table[codes[at]]
                     if traits["category"] == ch.DIGIT:
-                        word = _mix(word, np.int64(traits["folded"]))
+                        word = _mix(word, int(traits["folded"]))
                     elif not _continues_number(codes, table, at, end):
                         break
                     width += traits["width"]
@@ -176,7 +178,7 @@ def _scan(
                     in_words += width - start
                     if category == ch.UNSPACED and at < end:
                         # Without spaces to go by, pairs of letters stand in for words.
-                        word = _mix(word, np.int64(table[codes[at]]["folded"]))
+                        word = _mix(word, int(table[codes[at]]["folded"]))
             if category != ch.SIGN:
                 ending = UNFINISHED
                 if opening < 0:

@@ -16,11 +16,11 @@ from cotext.normalizers.alignment.evidence import (
     times,
     words,
 )
-from cotext.normalizers.alignment.lattice import best_path, marginals
+from cotext.normalizers.alignment.lattice import prune
 from cotext.normalizers.alignment.layout import Layout
 from cotext.normalizers.alignment.lexicon import Lexicon, source_folds
 from cotext.normalizers.alignment.links import find_links
-from cotext.normalizers.alignment.shortlist import Cells, score_band, shortlist, sort_links
+from cotext.normalizers.alignment.shortlist import Cells, score_band, sort_links
 
 _BOUNDS = list(
     accumulate((s.COLUMNS for s in (words, form, sections, times, surroundings)), initial=0)
@@ -60,18 +60,17 @@ def find_candidates(
     n, ratio = bitext.n, lexicon.habits.length_ratio
     band, cells, expected = link_band(bitext, layout, lexicon)
     edges, scores = score_band(bitext, layout, band, cells, expected, ratio, weights)
-    shortfalls, _ = marginals(edges, scores, False)
-    chosen = shortlist(edges, shortfalls, band)
-    edges, scores = edges.take(chosen), scores[chosen]
-    path = edges.take(best_path(edges, shortfalls[chosen]))
+    edges, scores, path = prune(edges, scores, band.low, band.origin)
     pairs, rows = _number_rows(edges, n)
 
     around = surroundings.describe(path, bitext, cells, expected, layout.times, lexicon.habits)
     on_pairs = np.zeros((len(pairs), PAIR_COLUMNS), np.float32)
     words.fill(on_pairs[_WORDS], pairs, bitext, band, cells, expected)
     form.fill(on_pairs[_FORM], pairs, bitext, ratio)
-    sections.fill(on_pairs[_SECTIONS], pairs, layout, n)
-    times.fill(on_pairs[_TIMES], pairs, layout.times, n)
+    if layout.sectioned:
+        sections.fill(on_pairs[_SECTIONS], pairs, layout, n)
+    if len(layout.times):
+        times.fill(on_pairs[_TIMES], pairs, layout.times, n)
     surroundings.fill(on_pairs[_SURROUNDINGS], pairs, around, n)
     on_singles = np.zeros((n + bitext.m, SINGLE_COLUMNS), np.float32)
     singles.fill(on_singles, path, bitext, expected, layout.times)
@@ -81,12 +80,14 @@ def find_candidates(
 
 @compiled
 def _number_rows(edges: np.ndarray, n: int) -> tuple[np.ndarray, Ints]:
-    pairs = edges[edges["a"] * edges["b"] > 0]
-    rows, count = np.empty(len(edges), np.int64), 0
+    total = 0
+    for edge in edges:
+        total += edge["a"] * edge["b"] > 0
+    pairs, rows, count = np.empty(total, edges.dtype), np.empty(len(edges), np.int64), 0
     for index, edge in enumerate(edges):
         if edge["a"] * edge["b"]:
-            rows[index] = count
+            pairs[count], rows[index] = edge, count
             count += 1
         else:
-            rows[index] = len(pairs) + (edge["i"] if edge["a"] else n + edge["j"])
+            rows[index] = total + (edge["i"] if edge["a"] else n + edge["j"])
     return pairs, rows

@@ -8,11 +8,12 @@ import numpy as np
 from cotext.normalizers.alignment.bitext import KINDS, TOKEN, Bitext
 from cotext.normalizers.alignment.compiled import Floats, Ints, compiled
 from cotext.normalizers.alignment.lexicon import FOLDS, WORD, Dictionary, source_folds
+from cotext.normalizers.alignment.links import CORPUS_TOKENS, MIN_ODDS
 
 ITERATIONS = 4
 MAX_TOKENS = 120  # a pair costs the product of its sides' tokens
-MAX_PARTNERS = 8
 MIN_COUNT = 0.15
+MIN_SHARE = 0.05  # of a word's translations
 UNLINKED = 0.007  # the probability of a token given no partner
 DIAGONAL = 15.0  # how fast a link's prior falls with its distance from the diagonal
 # Before any pair is seen, by kind of token.
@@ -28,8 +29,10 @@ class _Corpus(NamedTuple):
 
 
 def learn_dictionary(bitexts: Sequence[Bitext], pairs: Sequence[Ints]) -> Dictionary:
-    """`pairs` has, for each bitext, rows of (first source, end source, first target, end target)."""
-    spans, folds, sides = [np.empty((0, 4), np.int64)], [np.empty(0, np.int64)], [np.empty(0, bool)]
+    """`pairs` has each bitext's beads, as rows of first and end source, first and end target."""
+    spans: list[Ints] = [np.empty((0, 4), np.int64)]
+    folds: list[Ints] = [np.empty(0, np.int64)]
+    sides = [np.empty(0, bool)]
     total = 0
     for bitext, rows in zip(bitexts, pairs, strict=True):
         spans.append(total + bitext.first_token[rows + np.array([0, 0, bitext.n, bitext.n])])
@@ -41,12 +44,19 @@ def learn_dictionary(bitexts: Sequence[Bitext], pairs: Sequence[Ints]) -> Dictio
     usable = (np.diff(span)[:, :, 0] <= MAX_TOKENS).all(axis=1)
 
     words, slots = _index_words(tokens["word"].copy(), side)
+    # In a few sentences, even a word that occurs once would seem common.
+    words["frequency"] *= np.minimum(1, np.bincount(side, minlength=2) / CORPUS_TOKENS)[:, None]
     corpus = _Corpus(slots, tokens["cognate"].copy(), span[usable], np.concatenate(folds)[usable])
     seen = _count_words(corpus, words.shape[1])
     cells, first_cell, first_pair, partners = _index_cells(corpus, words.shape[1])
-    links, totals, kept = _link(corpus, cells, first_cell, len(partners), seen.sum(axis=2))
-    chosen = _choose_pairs(words, first_pair, totals)
-    counts, pair_counts = _tally(corpus, cells, links, chosen, seen)
+    seen_in_all = seen.sum(axis=2)
+    links, totals, kept = _link(corpus, cells, first_cell, len(partners), seen_in_all)
+    chosen = _choose_pairs(words, first_pair, partners, totals, seen_in_all)
+    translated, pair_counts = _tally(corpus, cells, links, chosen, words.shape[1])
+    known = np.nonzero(seen_in_all)
+    seen, translated = _leave_each_fold_out(seen[known]), _leave_each_fold_out(translated[known])
+    words["seen"][known] = np.minimum(seen, np.iinfo(np.uint16).max)
+    words["translated"][known] = np.rint(255 * np.minimum(1, translated / np.maximum(seen, 1)))
 
     paired = np.flatnonzero(kept >= 0)
     group = side[paired] * KINDS + tokens["kind"][paired]
@@ -54,11 +64,15 @@ def learn_dictionary(bitexts: Sequence[Bitext], pairs: Sequence[Ints]) -> Dictio
     rates = (hits + COGNATE_PRIOR_TOKENS * COGNATE_RATES) / (trials + COGNATE_PRIOR_TOKENS)
     return Dictionary(
         words,
-        np.maximum(counts.sum(axis=2, keepdims=True) - counts, 0),
-        partners[chosen >= 0],
-        np.maximum(pair_counts.sum(axis=1, keepdims=True) - pair_counts, 0),
+        words["word"][1, partners[chosen >= 0]],
+        _leave_each_fold_out(pair_counts),
         rates.astype(np.float32),
     )
+
+
+def _leave_each_fold_out(counts: Floats) -> Floats:
+    rest: Floats = np.maximum(counts.sum(axis=-1, keepdims=True) - counts, 0)
+    return rest
 
 
 @compiled
@@ -177,33 +191,31 @@ def _link(
     return links, totals, kept
 
 
-@compiled
-def _choose_pairs(words: np.ndarray, first_pair: Ints, totals: Floats) -> Ints:
-    """Number each source word's likeliest partners, and note their range in `words`."""
+def _choose_pairs(
+    words: np.ndarray, first_pair: Ints, partners: Ints, totals: Floats, seen: Floats
+) -> Ints:
+    """Number the word pairs that are worth keeping, and note each word's range in `words`."""
+    pairs = np.flatnonzero(totals >= MIN_COUNT)
+    src, tgt, together = (
+        np.searchsorted(first_pair, pairs, "right") - 1,
+        partners[pairs],
+        totals[pairs],
+    )
+    odds = together / seen[0, src] / words["frequency"][1, tgt]
+    odds += together / seen[1, tgt] / words["frequency"][0, src]
+    useful = (odds > MIN_ODDS) & (together >= MIN_SHARE * np.bincount(src, together)[src])
+    bounds = np.searchsorted(src[useful], np.arange(words.shape[1] + 1))
+    words["first_pair"][0], words["end_pair"][0] = bounds[:-1], bounds[1:]
     chosen = np.full(len(totals), -1, np.int32)
-    count = 0
-    for slot in range(words.shape[1]):
-        own = totals[first_pair[slot] : first_pair[slot + 1]]
-        words[0, slot]["first_pair"] = count
-        if len(own):
-            least = max(MIN_COUNT, 0.02 * own.sum())
-            likely = own[own >= least]
-            if len(likely) > MAX_PARTNERS:
-                least = np.sort(likely)[-MAX_PARTNERS]
-            for pair in range(len(own)):
-                if own[pair] >= least:
-                    chosen[first_pair[slot] + pair] = count
-                    count += 1
-        words[0, slot]["end_pair"] = count
+    chosen[pairs[useful]] = np.arange(bounds[-1])
     return chosen
 
 
 @compiled
 def _tally(
-    corpus: _Corpus, cells: Ints, links: Floats, chosen: Ints, seen: Floats
+    corpus: _Corpus, cells: Ints, links: Floats, chosen: Ints, size: int
 ) -> tuple[Floats, Floats]:
-    counts = np.zeros((2, seen.shape[1], FOLDS, 2), np.float32)
-    counts[:, :, :, 0] = seen
+    translated = np.zeros((2, size, FOLDS), np.float32)
     pair_counts = np.zeros(((chosen >= 0).sum(), FOLDS), np.float32)
     cell = 0
     for pair in range(len(corpus.spans)):
@@ -213,7 +225,7 @@ def _tally(
             for other in range(left, right):
                 if links[cell] > 0.02 and chosen[cells[cell]] >= 0:
                     pair_counts[chosen[cells[cell]], fold] += links[cell]
-                    counts[0, corpus.slots[token], fold, 1] += links[cell]
-                    counts[1, corpus.slots[other], fold, 1] += links[cell]
+                    translated[0, corpus.slots[token], fold] += links[cell]
+                    translated[1, corpus.slots[other], fold] += links[cell]
                 cell += 1
-    return counts, pair_counts
+    return translated, pair_counts

@@ -16,7 +16,7 @@ Span = tuple[int, int]  # first sentence and end
 
 COLUMNS = 14
 # A bead is in doubt unless this sure either way, once the scores are softened.
-DOUBT = 0.005
+DOUBT = 0.01
 SOFTENING = 0.6
 RULED_OUT = -50.0
 
@@ -30,6 +30,7 @@ class Doubts(NamedTuple):
 def load_encoder(name: str) -> Encoder:
     """`name` is a sentence-transformers model or its folder. The weights were fitted for LaBSE."""
     try:
+        import torch
         from sentence_transformers import SentenceTransformer
     except ImportError as error:
         raise CotextError("embeddings need an extra: pip install 'cotext[embeddings]'") from error
@@ -38,7 +39,15 @@ def load_encoder(name: str) -> Encoder:
     except (OSError, ValueError) as error:
         cause = str(error).partition("\n")[0]
         raise CotextError(f"{name}: cannot load the embedding model: {cause}") from error
-    return lambda texts: np.asarray(model.encode(texts, batch_size=16, normalize_embeddings=True))
+    # Half precision is several times faster where the processor has it, and slower elsewhere.
+    if model.device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
+        model.bfloat16()
+
+    def encode(texts: list[str]) -> Floats:
+        vectors = model.encode(texts, batch_size=16, convert_to_tensor=True)
+        return np.asarray(torch.nn.functional.normalize(vectors.float()).cpu())
+
+    return encode
 
 
 def rescore(

@@ -14,12 +14,23 @@ EDGE = np.dtype(
 IMPOSSIBLE = -1e30
 # Untranslated sentences come in runs, so one that follows another gets this much more.
 RUN_BONUS = 1.5
+# A wrong bead costs precision, so one adds to the expected F1 only if it is likelier than this.
+BREAK_EVEN = 0.3
+BEAM = 10.0
 
 
 @inlined
 def _join(x: float, y: float, summed: bool) -> float:
     gap = abs(x - y)
     return max(x, y) + math.log1p(math.exp(-gap)) if summed and gap < 16 else max(x, y)
+
+
+@inlined
+def _count_nodes(edges: np.ndarray) -> int:
+    last = 0
+    for edge in edges:
+        last = max(last, edge["end"])
+    return last + 1
 
 
 @compiled
@@ -29,7 +40,7 @@ def marginals(edges: np.ndarray, scores: Floats, summed: bool) -> tuple[Floats, 
     Summed over paths, that is the edge's log probability. Otherwise only the best path counts,
     and it is how far the edge falls short of being on it.
     """
-    nodes = edges["end"].max() + 1
+    nodes = _count_nodes(edges)
     through = np.empty(len(edges))
     # [node, whether the bead that leads to it is one-sided]
     forward = np.full((nodes, 2), IMPOSSIBLE)
@@ -66,9 +77,9 @@ def marginals(edges: np.ndarray, scores: Floats, summed: bool) -> tuple[Floats, 
 
 
 @compiled
-def best_path(edges: np.ndarray, gains: Floats) -> Ints:
+def _best_path(edges: np.ndarray, gains: Floats) -> Ints:
     """The edges of the path with the greatest sum of gains."""
-    node = edges["end"].max()
+    node = _count_nodes(edges) - 1
     best, arrival = np.full(node + 1, -np.inf), np.zeros(node + 1, np.int64)
     best[0] = 0.0
     for index in range(len(edges)):
@@ -85,13 +96,60 @@ def best_path(edges: np.ndarray, gains: Floats) -> Ints:
 
 
 @compiled
-def bead_probabilities(edges: np.ndarray, log_probabilities: Floats, n: int, m: int) -> Floats:
-    """A sentence that stands alone is one bead, whichever edge passes over it."""
-    probabilities, alone = np.exp(log_probabilities), np.zeros(n + m)
+def choose_beads(edges: np.ndarray, scores: Floats, n: int, m: int) -> tuple[Ints, Floats]:
+    """The path with the most right beads to be expected, and the probability of each.
+
+    A bead is a row of (first source, end source, first target, end target).
+    """
+    probabilities, _ = marginals(edges, scores, np.bool_(True))
+    # A sentence that stands alone is one bead, whichever edge passes over it.
+    alone, gains = np.zeros(n + m), np.empty(len(edges))
     for index, edge in enumerate(edges):
+        probabilities[index] = math.exp(probabilities[index])
         if edge["a"] * edge["b"] == 0:
             alone[edge["i"] if edge["a"] else n + edge["j"]] += probabilities[index]
     for index, edge in enumerate(edges):
+        worth = 1.0
         if edge["a"] * edge["b"] == 0:
             probabilities[index] = alone[edge["i"] if edge["a"] else n + edge["j"]]
-    return np.minimum(probabilities, 1.0)
+            worth = 0.5  # two sentences left alone count for as much as one pair
+        gains[index] = worth * (probabilities[index] - BREAK_EVEN)
+    path = _best_path(edges, gains)
+    beads, confidence = np.empty((len(path), 4), np.int64), np.empty(len(path))
+    for row, index in enumerate(path):
+        edge = edges[index]
+        beads[row, 0], beads[row, 1] = edge["i"], edge["i"] + edge["a"]
+        beads[row, 2], beads[row, 3] = edge["j"], edge["j"] + edge["b"]
+        confidence[row] = np.rint(min(1.0, probabilities[index]) * 1e4) / 1e4
+    return beads, confidence
+
+
+@compiled
+def prune(
+    edges: np.ndarray, scores: Floats, low: Ints, origin: Ints
+) -> tuple[np.ndarray, Floats, np.ndarray]:
+    """Return the edges near the best path, their scores, and that path.
+
+    Each pair that stays keeps a way round it, so that its sentences can still be left unaligned.
+    """
+    shortfalls, _ = marginals(edges, scores, np.bool_(False))
+    detours = np.zeros((_count_nodes(edges), 2), np.bool_)  # [node, down or across]
+    for index, edge in enumerate(edges):
+        i, j, a, b = edge["i"], edge["j"], edge["a"], edge["b"]
+        if shortfalls[index] > -BEAM and a * b and low[i + a] <= j:
+            for step in range(a):
+                detours[origin[i + step] + j, 0] = True
+            for step in range(b):
+                detours[origin[i + a] + j + step, 1] = True
+    kept, kept_scores, count = np.empty_like(edges), np.empty(len(edges)), 0
+    for index, edge in enumerate(edges):
+        single = edge["a"] * edge["b"] == 0
+        if shortfalls[index] > -BEAM or (single and detours[edge["start"], edge["b"]]):
+            kept[count], kept_scores[count], shortfalls[count] = (
+                edge,
+                scores[index],
+                shortfalls[index],
+            )
+            count += 1
+    kept = kept[:count].copy()
+    return kept, kept_scores[:count].copy(), kept[_best_path(kept, shortfalls)]

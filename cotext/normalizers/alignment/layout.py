@@ -1,14 +1,14 @@
 """Where a document's sentences lie, in sections and in time."""
 
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 import numpy as np
 
-from cotext.documents import SectionTag, Side
+from cotext.documents import Side
 from cotext.errors import CotextError
 from cotext.normalizers.alignment.compiled import Floats, Ints
 
-_TAG_CODES = {tag: code for code, tag in enumerate(get_args(SectionTag), 1)} | {"ABS": 0, "US": 0}
+_TAG_CODES = {"H1": 1, "INT": 2, "OBJ": 3, "MaM": 4, "RES": 5, "CON": 6}
 _NO_TIMES = np.empty((0, 2))
 
 
@@ -16,20 +16,28 @@ class Layout(NamedTuple):
     parts: Ints  # [sentence]
     tags: Ints  # [sentence]: zero where unknown
     times: Floats  # [sentence, (start, end)] in seconds; empty unless both sides have times
+    sectioned: bool  # whether both sides have several sections
 
 
 def read_layout(src: Side, tgt: Side) -> Layout:
-    parts: list[int] = []
-    tags: list[int] = []
-    for side in (src, tgt):
+    n = len(src.sentences)
+    parts, tags = (
+        np.zeros(n + len(tgt.sentences), np.int64),
+        np.zeros(n + len(tgt.sentences), np.int64),
+    )
+    sectioned = True
+    for side, own in ((src, slice(n)), (tgt, slice(n, None))):
         count = len(side.sentences)
         for name, values in (("parts", side.parts), ("tags", side.tags), ("times", side.times)):
             if values is not None and len(values) != count:
                 raise CotextError(f"a side has {count} sentences but {len(values)} {name}")
-        parts.extend([0] * count if side.parts is None else side.parts)
-        tags.extend([0] * count if side.tags is None else [_TAG_CODES[tag] for tag in side.tags])
+        sectioned &= side.parts is not None and len(set(side.parts)) > 1
+        if side.parts is not None:
+            parts[own] = side.parts
+        if side.tags is not None:
+            tags[own] = [_TAG_CODES.get(tag, 0) for tag in side.tags]
     times = _NO_TIMES
     if src.times is not None and tgt.times is not None:
         times = np.array([*src.times, *tgt.times], float).reshape(-1, 2) / 1000
         times[:, 1] = times.max(axis=1)
-    return Layout(np.array(parts, np.int64), np.array(tags, np.int64), times)
+    return Layout(parts, tags, times, sectioned)

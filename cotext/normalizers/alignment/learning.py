@@ -7,11 +7,11 @@ from statistics import median
 import numpy as np
 
 from cotext.documents import Side
-from cotext.normalizers.alignment.aligner import choose_beads
-from cotext.normalizers.alignment.candidates import score_quickly
 from cotext.normalizers.alignment.bitext import Bitext, tokenise
+from cotext.normalizers.alignment.candidates import score_quickly
 from cotext.normalizers.alignment.compiled import Floats, Ints
 from cotext.normalizers.alignment.dictionary import learn_dictionary
+from cotext.normalizers.alignment.lattice import choose_beads
 from cotext.normalizers.alignment.layout import read_layout
 from cotext.normalizers.alignment.lexicon import Habits, Lexicon
 from cotext.normalizers.alignment.model import Model, fitted_model
@@ -57,14 +57,13 @@ def _guess_length_ratio(bitexts: Sequence[Bitext]) -> float:
     return math.exp(median(guesses) * sentences / (sentences + 5)) if guesses else 1.0
 
 
-def _sure_pairs(path: np.ndarray, probabilities: Floats) -> Ints:
-    i, j, a, b = path["i"], path["j"], path["a"], path["b"]
-    sure: Ints = np.array([i, i + a, j, j + b], np.int64).T[(a * b > 0) & (probabilities > SURE)]
+def _sure_pairs(beads: Ints, probabilities: Floats) -> Ints:
+    sure: Ints = beads[(beads[:, 1::2] > beads[:, ::2]).all(axis=1) & (probabilities > SURE)]
     return sure
 
 
 def _habits(
-    bitexts: Sequence[Bitext], paths: Sequence[np.ndarray], pairs: Sequence[Ints], before: Habits
+    bitexts: Sequence[Bitext], paths: Sequence[Ints], pairs: Sequence[Ints], before: Habits
 ) -> Habits:
     spans = np.concatenate(
         [
@@ -73,7 +72,7 @@ def _habits(
         ]
     )
     src, tgt = (spans[:, 1::2] - spans[:, ::2]).sum(axis=0).tolist()
-    sizes = np.concatenate([path["a"] + path["b"] for path in paths])
+    sizes = np.concatenate(paths) @ np.array([-1, 1, -1, 1])
     beads = len(sizes) + USUAL_BEADS
     return Habits(
         length_ratio=(tgt + 500 * before.length_ratio) / (src + 500),

@@ -3,7 +3,7 @@
 import hashlib
 import io
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,20 +17,22 @@ from cotext.normalizers.alignment.compiled import Floats, Ints
 FOLDS = 16
 STRETCH = 24
 
+# A word takes one cache line, since looking words up is the largest cost of aligning.
 WORD = np.dtype(
     [
         ("word", "i4"),  # zero in an empty slot
         ("frequency", "f4"),  # its share of its side's tokens
         ("first_pair", "i4"),
         ("end_pair", "i4"),
+        ("seen", "u2", FOLDS),  # in sentence pairs
+        ("translated", "u1", FOLDS),  # the share of those times that a known word did it, of 255
     ]
 )
 
 
 class Dictionary(NamedTuple):
     words: np.ndarray  # [side, slot]: open-addressing hash tables
-    counts: Floats  # [side, slot, fold, (times seen, times translated by a known word)]
-    partners: Ints  # [pair]: the target word's slot; a source word's pairs are consecutive
+    partners: Ints  # [pair]: the target word; a source word's pairs are consecutive
     pair_counts: Floats  # [pair, fold]
     cognate_rates: Floats  # [side, kind of token]: how often a translation keeps the spelling
 
@@ -69,4 +71,9 @@ class Lexicon:
 
 def source_folds(bitext: Bitext) -> Ints:
     """The fold of each source sentence."""
-    return (np.arange(bitext.n) // STRETCH + bitext.checksum) % FOLDS
+    return _folds(bitext.n, bitext.checksum % FOLDS)
+
+
+@lru_cache(maxsize=1024)
+def _folds(sentences: int, first: int) -> Ints:
+    return (np.arange(sentences) // STRETCH + first) % FOLDS

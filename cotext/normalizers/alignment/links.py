@@ -8,12 +8,12 @@ from cotext.normalizers.alignment.bitext import MAX_SOUNDS, SOUND_BITS, Bitext
 from cotext.normalizers.alignment.compiled import Floats, Ints, compiled, inlined
 from cotext.normalizers.alignment.lexicon import Dictionary
 
-# A word's frequency is its document's, mixed with this many tokens at the corpus's.
-CORPUS_TOKENS = 300.0
-# Spelling counts for as much as this many sightings of a word in the dictionary.
-SPELLING_WEIGHT = 1.0
-# A link must be this many times likelier in a translation than between any two tokens.
-MIN_ODDS = 12.0
+# Words come in bursts, so a word's frequency is that among the tokens this near, either way,
+NEAR_TOKENS = 200
+# mixed with this many tokens at the corpus's frequency.
+CORPUS_TOKENS = 200.0
+# The least that a link's two odds may add up to. It leaves out the commonest words.
+MIN_ODDS = 45.0
 # Bounds the work on sentences that repeat one word without end.
 MAX_LINKS_A_WORD = 32
 
@@ -23,6 +23,16 @@ LINK = np.dtype(
         ("tgt", "i4"),
         ("src_odds", "f4"),  # P(target token | source token) / P(target token)
         ("tgt_odds", "f4"),
+    ]
+)
+KNOWN = np.dtype(
+    [
+        ("rarity", "f4"),  # one over the token's frequency
+        ("cognate_rarity", "f4"),
+        ("share", "f4"),  # the weight of one sighting in the dictionary; spelling counts as one
+        ("spelling", "f4"),  # the probability that it is translated by a cognate unknown so far
+        ("first_pair", "i4"),
+        ("end_pair", "i4"),
     ]
 )
 
@@ -63,7 +73,7 @@ def _group(keys: Ints, key: int) -> int:
 @compiled
 def _chain(token_keys: Ints, split: int) -> tuple[Ints, _Chains]:
     size = 16
-    while size < 1.5 * len(token_keys):
+    while size < 2 * len(token_keys):
         size *= 2
     keys, sizes = np.zeros(size, np.int32), np.zeros((size, 2), np.int32)
     heads = np.full(size, -1, np.int32)
@@ -99,63 +109,70 @@ def find_links(
     Words that occur over `commonest` times on a side are left out.
     """
     n, tokens, first_token = bitext.n, bitext.tokens, bitext.first_token
-    words, counts, partners, pair_counts, cognate_rates = dictionary
+    words, partners, pair_counts, cognate_rates = dictionary
     split = first_token[n]
     word_keys, (word_groups, word_sizes, word_heads, word_next) = _chain(tokens["word"], split)
     _, (cognate_groups, cognate_sizes, cognate_heads, cognate_next) = _chain(
         tokens["cognate"], split
     )
 
-    slots = np.empty(len(tokens), np.int32)
-    expected = np.empty(len(tokens), np.float32)
-    # [token, (as a word, as a cognate)]: one over its frequency, and the cognate's probability
-    rarity, spelling = np.empty((len(tokens), 2), np.float32), np.empty(len(tokens), np.float32)
-    row = 0
+    expected, known = np.empty(len(tokens), np.float32), np.empty(len(tokens), KNOWN)
+    near_words, near_cognates = (
+        np.zeros(len(word_keys), np.int32),
+        np.zeros(len(word_keys), np.int32),
+    )
+    row = behind = ahead = 0
     for sentence in range(n + bitext.m):
         side = int(sentence >= n)
         while side and row < n - 1 and low[row] + high[row + 1] < 2 * (sentence - n):
             row += 1
         fold = folds[row if side else sentence]
-        total = CORPUS_TOKENS + (len(tokens) - split if side else split)
+        start, end = (split, len(tokens)) if side else (0, split)
+        while ahead < min(end, first_token[sentence + 1] + NEAR_TOKENS):
+            near_words[word_groups[ahead]] += 1
+            near_cognates[cognate_groups[ahead]] += 1
+            ahead += 1
+        while behind < max(start, first_token[sentence] - NEAR_TOKENS):
+            near_words[word_groups[behind]] -= 1
+            near_cognates[cognate_groups[behind]] -= 1
+            behind += 1
+        total = CORPUS_TOKENS + ahead - behind
         for token in range(first_token[sentence], first_token[sentence + 1]):
-            slots[token] = slot = _word_slot(words, side, tokens[token]["word"])
+            word, own = words[side, _word_slot(words, side, tokens[token]["word"])], known[token]
             # The occurrence that is linked says little of how common the word is.
-            prior = CORPUS_TOKENS * words[side, slot]["frequency"] - 0.7
-            rarity[token, 0] = total / (prior + word_sizes[word_groups[token], side])
-            rarity[token, 1] = total / (prior + max(1, cognate_sizes[cognate_groups[token], side]))
-            seen = counts[side, slot, fold, 0] + SPELLING_WEIGHT
-            spelling[token] = SPELLING_WEIGHT * cognate_rates[side, tokens[token]["kind"]] / seen
-            expected[token] = min(0.95, counts[side, slot, fold, 1] / seen + spelling[token])
+            prior = CORPUS_TOKENS * word["frequency"] - 0.7
+            own["rarity"] = total / (prior + near_words[word_groups[token]])
+            own["cognate_rarity"] = total / (prior + near_cognates[cognate_groups[token]])
+            own["share"] = share = 1 / (word["seen"][fold] + 1)
+            own["spelling"] = spelling = share * cognate_rates[side, tokens[token]["kind"]]
+            own["first_pair"], own["end_pair"] = word["first_pair"], word["end_pair"]
+            expected[token] = min(0.95, word["translated"][fold] * (1 - share) / 255 + spelling)
 
-    links = np.empty(4 * len(tokens) + 4096, LINK)
+    links = np.empty(len(tokens) + 1024, LINK)
     latest = np.full(len(tokens), -1, np.int64)  # the last link made to each target token
     count = token = 0
     while token < split:
-        # Growing the array apart from the inner loop keeps reference counting out of it.
-        links = np.concatenate((links, np.empty(len(links), LINK))) if token else links
         while token < split:
-            source = words[0, slots[token]]
+            source = known[token]
             first_pair, end_pair = source["first_pair"], source["end_pair"]
             if count + (end_pair - first_pair + 1) * MAX_LINKS_A_WORD > len(links):
                 break
-            sentence, own = tokens[token]["sentence"], count
+            sentence, first_link = tokens[token]["sentence"], count
             left, right = first_token[n + low[sentence]], first_token[n + high[sentence + 1]]
             fold = folds[sentence]
-            seen = counts[0, slots[token], fold, 0] + SPELLING_WEIGHT
             if word_sizes[word_groups[token], 0] > commonest:
                 end_pair = first_pair
             for pair in range(first_pair, end_pair):
-                group = _group(word_keys, words[1, partners[pair]]["word"])
+                group = _group(word_keys, partners[pair])
                 other = word_heads[group]
                 while 0 <= other < left:
                     word_heads[group] = other = word_next[other]
                 if other < 0 or other >= right or word_sizes[group, 1] > commonest:
                     continue
                 together = pair_counts[pair, fold]
-                src_odds = together / seen * rarity[other, 0]
-                other_seen = counts[1, partners[pair], fold, 0] + SPELLING_WEIGHT
-                tgt_odds = together / other_seen * rarity[token, 0]
-                limit = count + MAX_LINKS_A_WORD if src_odds + tgt_odds > 2 * MIN_ODDS else count
+                src_odds = together * source["share"] * known[other]["rarity"]
+                tgt_odds = together * known[other]["share"] * source["rarity"]
+                limit = count + MAX_LINKS_A_WORD if src_odds + tgt_odds > MIN_ODDS else count
                 while 0 <= other < right and count < limit:
                     link = links[count]
                     link["src"], link["tgt"] = token, other
@@ -172,16 +189,19 @@ def find_links(
                 if other < 0 or other >= right:
                     break
                 likeness = _likeness(tokens[token]["sounds"], tokens[other]["sounds"])
-                src_odds = likeness * spelling[token] * rarity[other, 1]
-                tgt_odds = likeness * spelling[other] * rarity[token, 1]
-                if latest[other] >= own:
+                src_odds = likeness * source["spelling"] * known[other]["cognate_rarity"]
+                tgt_odds = likeness * known[other]["spelling"] * source["cognate_rarity"]
+                if latest[other] >= first_link:
                     links[latest[other]]["src_odds"] += src_odds
                     links[latest[other]]["tgt_odds"] += tgt_odds
-                elif src_odds + tgt_odds > 2 * MIN_ODDS:
+                elif src_odds + tgt_odds > MIN_ODDS:
                     link = links[count]
                     link["src"], link["tgt"] = token, other
                     link["src_odds"], link["tgt_odds"] = src_odds, tgt_odds
                     count += 1
                 other = cognate_next[other]
             token += 1
+        # Growing the array apart from the inner loop keeps reference counting out of it.
+        if token < split:
+            links = np.concatenate((links, np.empty(len(links), LINK)))
     return Links(links[:count], expected)

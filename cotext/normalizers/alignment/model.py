@@ -1,7 +1,6 @@
 """The fitted weights, and the small networks that turn evidence into a bead's score."""
 
 import json
-from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -11,7 +10,7 @@ import numpy as np
 from cotext.normalizers.alignment.compiled import Floats, compiled
 
 # Layers with ReLU between. Each is [inputs + 1, outputs], the biases last.
-Network = Sequence[Floats]
+Network = tuple[Floats, ...]
 
 
 class Model(NamedTuple):
@@ -19,6 +18,10 @@ class Model(NamedTuple):
     pairs: Network
     singles: Network
     embeddings: Floats
+
+    def without_networks(self) -> "Model":
+        """The model that scores beads by the shortlist's weights alone."""
+        return self._replace(pairs=(), singles=())
 
 
 @cache
@@ -31,19 +34,25 @@ def parse_model(text: str) -> Model:
     weights = json.loads(text)
     return Model(
         np.array(weights["shortlist"], float),
-        [np.array(layer, np.float32) for layer in weights["pairs"]],
-        [np.array(layer, np.float32) for layer in weights["singles"]],
+        tuple(np.array(layer, np.float32) for layer in weights["pairs"]),
+        tuple(np.array(layer, np.float32) for layer in weights["singles"]),
         np.array(weights["embeddings"], float),
     )
 
 
-def apply(network: Network, rows: Floats) -> Floats:
-    for layer in network[:-1]:
-        rows = _hidden(rows, layer)
-    return _output(rows, network[-1])
-
-
 # Not BLAS, which would start threads inside the workers of a build.
+@compiled
+def apply(network: Network, rows: Floats) -> Floats:
+    for depth in range(len(network) - 1):
+        rows = _hidden(rows, network[depth])
+    last = network[-1]
+    result = np.full(len(rows), last[-1, 0])
+    for k in range(rows.shape[1]):
+        for r in range(len(rows)):
+            result[r] += rows[r, k] * last[k, 0]
+    return result
+
+
 @compiled
 def _hidden(rows: Floats, layer: Floats) -> Floats:
     inputs, outputs = rows.shape[1], layer.shape[1]
@@ -51,24 +60,16 @@ def _hidden(rows: Floats, layer: Floats) -> Floats:
     for r in range(len(rows)):
         for o in range(outputs):
             result[r, o] = layer[inputs, o]
+        # Four inputs at a time, to pass over the outputs less often.
         for k in range(0, inputs - 3, 4):
             w, x, y, z = rows[r, k], rows[r, k + 1], rows[r, k + 2], rows[r, k + 3]
-            for o in range(outputs):
-                result[r, o] += (w * layer[k, o] + x * layer[k + 1, o]) + (
-                    y * layer[k + 2, o] + z * layer[k + 3, o]
-                )
+            if (w != 0) | (x != 0) | (y != 0) | (z != 0):
+                for o in range(outputs):
+                    half = w * layer[k, o] + x * layer[k + 1, o]
+                    result[r, o] += half + (y * layer[k + 2, o] + z * layer[k + 3, o])
         for k in range(inputs - inputs % 4, inputs):
             for o in range(outputs):
                 result[r, o] += rows[r, k] * layer[k, o]
         for o in range(outputs):
             result[r, o] = max(result[r, o], np.float32(0))
-    return result
-
-
-@compiled
-def _output(rows: Floats, layer: Floats) -> Floats:
-    result = np.full(len(rows), layer[-1, 0])
-    for r in range(len(rows)):
-        for k in range(rows.shape[1]):
-            result[r] += rows[r, k] * layer[k, 0]
     return result

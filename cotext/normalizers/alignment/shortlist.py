@@ -7,7 +7,7 @@ import numpy as np
 
 from cotext.normalizers.alignment.band import Band
 from cotext.normalizers.alignment.bitext import COLON, LOWER_CASE, Bitext
-from cotext.normalizers.alignment.compiled import Flags, Floats, Ints, compiled, inlined
+from cotext.normalizers.alignment.compiled import Floats, Ints, compiled, inlined
 from cotext.normalizers.alignment.lattice import EDGE
 from cotext.normalizers.alignment.layout import Layout
 from cotext.normalizers.alignment.links import Links
@@ -25,6 +25,7 @@ SHAPES = np.array(
     ]
 )
 LONGEST = len(SHAPES) - 1
+WIDEST = np.array([np.flatnonzero(row >= 0)[-1] for row in SHAPES])
 (
     LENGTH_GAP,
     SIZE,
@@ -38,8 +39,8 @@ LONGEST = len(SHAPES) - 1
     SINGLE_LENGTH,
     WEIGHTS,
 ) = range(10, 21)
-MAX_LENGTH_GAP = 4.5  # beyond it, sentences are not merged
-BEAM = 10.0
+# By the sentences in a bead: how far the lengths of its sides may differ.
+MAX_LENGTH_GAPS = np.array([np.inf, np.inf, np.inf, 6.5, 4.0, 3.0, 2.5, 2.5])
 
 
 class Cells(NamedTuple):
@@ -108,13 +109,14 @@ def score_band(
 ) -> tuple[np.ndarray, Floats]:
     """Return the edges of the band, and their scores."""
     n, m, offsets = bitext.n, bitext.m, bitext.offsets
-    (low, high, origin), (parts, tags, times) = band, layout
+    (low, high, origin), (parts, tags, times, _) = band, layout
     gains, cell_origin = cells.gains, cells.origin
     own, joins = _sentence_sums(bitext, expected, weights)
-    scale = math.sqrt(length_ratio)
+    scale, shrink = length_ratio**0.5, length_ratio**-0.5
     capacity = (origin[n] + m + 1) * (SHAPES >= 0).sum()
-    edges, scores = np.empty(capacity, EDGE), np.empty(capacity, np.float32)
+    edges, scores = np.empty(capacity, EDGE), np.empty(capacity)
     columns = np.empty(LONGEST + 1)
+    tolerance = 3.0 if len(times) else 1.0  # subtitles are condensed
     count = 0
     for i in range(n + 1):
         for j in range(low[i], high[i] + 1):
@@ -124,10 +126,10 @@ def score_band(
                     break
                 x = (offsets[i + a] - offsets[i]) * scale
                 shared = 0.0
-                for b in range(int(a != 1), min(LONGEST, high[i + a] - j) + 1):
-                    if SHAPES[a, b] < 0 or (b > 1 and parts[t + b - 1] != parts[t]):
+                for b in range(int(a != 1), min(WIDEST[a], high[i + a] - j) + 1):
+                    if b > 1 and parts[t + b - 1] != parts[t]:
                         break
-                    y = (offsets[t + b] - offsets[t]) / scale
+                    y = (offsets[t + b] - offsets[t]) * shrink
                     if a * b == 0:
                         score = weights[0] + weights[SINGLE_LENGTH] * math.sqrt(x + y)
                     else:
@@ -135,10 +137,10 @@ def score_band(
                             break
                         shared += gains[cell_origin[i + a - 1] + j + b - 1]
                         columns[b] = shared if a == 1 else columns[b] + shared
+                        if (x - y) ** 2 > MAX_LENGTH_GAPS[a + b] ** 2 * (x + y + 10) * tolerance:
+                            continue
                         size = math.sqrt(x + y + 10)
                         gap = abs(x - y) / size
-                        if gap > MAX_LENGTH_GAP and a + b > 2 and not len(times):
-                            continue
                         score = weights[SHAPES[a, b]] + weights[LENGTH_GAP] * min(gap, 6.0)
                         score += weights[SIZE] * size + weights[SHARED] * columns[b]
                         if min(a, b) > 1:
@@ -159,26 +161,3 @@ def score_band(
                         scores[count] = score
                         count += 1
     return edges[:count], scores[:count]
-
-
-@compiled
-def shortlist(edges: np.ndarray, shortfalls: Floats, band: Band) -> Ints:
-    """The edges near the best path, and for each pair a way round it that leaves it unaligned."""
-    low, origin = band.low, band.origin
-    detours: Flags = np.zeros((edges["end"].max() + 1, 2), np.bool_)  # [node, down or across]
-    chosen, count = np.empty(len(edges), np.int64), 0
-    # A pair's detour may start at its own node, where the one-sided edges come before it.
-    for index in range(len(edges)):
-        if shortfalls[index] > -BEAM and edges[index]["a"] * edges[index]["b"]:
-            edge = edges[index]
-            i, j, a, b = edge["i"], edge["j"], edge["a"], edge["b"]
-            if low[i + a] <= j:
-                for step in range(a):
-                    detours[origin[i + step] + j, 0] = True
-                for step in range(b):
-                    detours[origin[i + a] + j + step, 1] = True
-    for index, edge in enumerate(edges):
-        single = edge["a"] * edge["b"] == 0
-        chosen[count] = index
-        count += (shortfalls[index] > -BEAM) | (single & detours[edge["start"], edge["b"] & 1])
-    return chosen[:count]

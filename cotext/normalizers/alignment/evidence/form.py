@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from cotext.normalizers.alignment.bitext import ENDINGS, FULL_STOP, LOWER_CASE, Bitext
+from cotext.normalizers.alignment.bitext import COLON, ENDINGS, LOWER_CASE, Bitext
 from cotext.normalizers.alignment.compiled import Floats, compiled
 
 SIDE_COLUMNS = 10 + 2 * ENDINGS
@@ -30,7 +30,7 @@ def fill(out: Floats, pairs: np.ndarray, bitext: Bitext, length_ratio: float) ->
                 out[row, at + 10 + ENDINGS * (s == end - 1) + sentences[s]["ending"]] += 1
                 out[row, at + (s == first)] += sentences[s]["opening"] == LOWER_CASE
             out[row, at + 2] = end < side_end and sentences[end]["opening"] == LOWER_CASE
-            out[row, at + 3] = first > side_start and sentences[first - 1]["ending"] > FULL_STOP + 2
+            out[row, at + 3] = first > side_start and sentences[first - 1]["ending"] >= COLON
             out[row, at + 4] = end - first > 1
             out[row, at + 5] = (end - first - 1) / 2
             out[row, at + 6] = math.log(shortest) - 4

@@ -12,11 +12,9 @@ COLUMNS = 7
 def fill(out: Floats, pairs: np.ndarray, layout: Layout, n: int) -> None:
     parts, tags = layout.parts, layout.tags
     breaks = np.ones(len(parts) + 1, np.int64)  # before each sentence
-    breaks[1:-1] = parts[1:] != parts[:-1]
-    breaks[n] = 1
+    for s in range(1, len(parts)):
+        breaks[s] = s == n or parts[s] != parts[s - 1]
     src_parts, tgt_parts = breaks[:n].sum(), breaks[n:-1].sum()
-    if min(src_parts, tgt_parts) == 1:
-        return
     for row, pair in enumerate(pairs):
         i, t = pair["i"], n + pair["j"]
         starts, ends = breaks[i] + breaks[t], breaks[i + pair["a"]] + breaks[t + pair["b"]]

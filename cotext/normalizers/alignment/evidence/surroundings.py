@@ -1,4 +1,4 @@
-"""How well the text around a bead aligns, which tells a close translation from a loose or false one."""
+"""How well the text around a bead aligns: is it a close translation, a loose one, or none?"""
 
 import math
 

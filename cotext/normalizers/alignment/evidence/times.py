@@ -11,8 +11,6 @@ COLUMNS = 13
 
 @compiled
 def fill(out: Floats, pairs: np.ndarray, times: Floats, n: int) -> None:
-    if not len(times):
-        return
     for row, pair in enumerate(pairs):
         i, t, a, b = pair["i"], n + pair["j"], pair["a"], pair["b"]
         starts, ends = (times[i, 0], times[t, 0]), (times[i + a - 1, 1], times[t + b - 1, 1])

@@ -9,15 +9,36 @@ from cotext.normalizers.alignment.bitext import NUMBER, Bitext
 from cotext.normalizers.alignment.compiled import Floats, compiled, inlined
 from cotext.normalizers.alignment.shortlist import Cells
 
-SIDE_COLUMNS = 14
+SIDE_COLUMNS = 18
 COLUMNS = 2 * SIDE_COLUMNS + 7
 NEARNESS = 40.0  # how fast a link's worth falls with its distance from the bead's diagonal
+
+BEST_LINK = np.dtype(
+    [
+        ("odds", "f4"),  # of a token's best link within a bead
+        ("near", "f4"),  # the same, once distance from the diagonal is counted
+        ("token", "i4"),  # where that one leads
+        ("sentence", "i4"),
+        ("rival", "f4"),  # the best that leads to another sentence
+    ]
+)
 
 
 @inlined
 def _squash(value: float) -> float:
     """Like a signed square root, but smooth at zero."""
     return value / math.sqrt(4 + abs(value)) / 2
+
+
+@inlined
+def _offer(best: np.void, odds: float, nearness: float, token: int, sentence: int) -> None:
+    near = odds * nearness
+    better, elsewhere = near > best["near"], sentence != best["sentence"]
+    best["odds"] = max(best["odds"], odds)
+    best["rival"] = max(best["rival"], elsewhere * min(near, best["near"]))
+    best["token"] += better * (token - best["token"])
+    best["sentence"] += better * (sentence - best["sentence"])
+    best["near"] = max(best["near"], near)
 
 
 @compiled
@@ -27,8 +48,10 @@ def fill(
     n, tokens, first_token, offsets = bitext.n, bitext.tokens, bitext.first_token, bitext.offsets
     links, first_link, gains, origin = cells
     low, high = band.low, band.high
-    # [token]: the odds of its best link, and of its best link once distance is counted
-    anywhere, nearby = np.zeros(len(tokens), np.float32), np.zeros(len(tokens), np.float32)
+    best = np.zeros(len(tokens), BEST_LINK)
+    # [sentence]: what the other side would lose without it; what its one-to-one links are worth
+    needed, mutual = np.ones(len(offsets)), np.ones(len(offsets))
+    dues = np.zeros(len(offsets))
     for row, pair in enumerate(pairs):
         i, j, a, b = pair["i"], pair["j"], pair["a"], pair["b"]
         t = n + j
@@ -47,10 +70,8 @@ def fill(
                 x = (tokens[u]["offset"] - src_start) * src_scale
                 y = (tokens[v]["offset"] - tgt_start) * tgt_scale
                 nearness = 2.5 / (1 + steepness * (x - y) ** 2)
-                anywhere[u] = max(anywhere[u], link["src_odds"])
-                anywhere[v] = max(anywhere[v], link["tgt_odds"])
-                nearby[u] = max(nearby[u], link["src_odds"] * nearness)
-                nearby[v] = max(nearby[v], link["tgt_odds"] * nearness)
+                _offer(best[u], link["src_odds"], nearness, v, tokens[v]["sentence"])
+                _offer(best[v], link["tgt_odds"], nearness, u, k)
                 weight = min(1.0, (link["src_odds"] + link["tgt_odds"]) / 400)
                 mass += weight
                 drift += weight * (x - y)
@@ -70,12 +91,12 @@ def fill(
             head_due = tail_due = opening = closing = weakest_due = 0.0
             weakest = np.inf
             for sentence in range(first, end):
-                ratio, sentence_due = 1.0, 0.0
+                ratio, agreed, sentence_due = 1.0, 1.0, 0.0
                 for token in range(first_token[sentence], first_token[sentence + 1]):
-                    factor = 1.0 + nearby[token] * chance
-                    linked = anywhere[token] > 0
+                    own = best[np.uint64(token)]
+                    factor, linked = 1.0 + own["near"] * chance, own["odds"] > 0
                     ratio = min(1e100, ratio * factor)
-                    loose = min(1e200, loose * (1.0 + anywhere[token] * chance))
+                    loose = min(1e200, loose * (1.0 + own["odds"] * chance))
                     sentence_due += expected[token]
                     found += expected[token] * linked
                     if tokens[token]["kind"] == NUMBER:
@@ -85,7 +106,13 @@ def fill(
                         head, head_due = min(1e100, head * factor), head_due + expected[token]
                     if token >= tail_start:
                         tail, tail_due = min(1e100, tail * factor), tail_due + expected[token]
-                    anywhere[token] = nearby[token] = 0
+                    # Without a link the factor is one, so a stale partner does no harm.
+                    other, unique = own["sentence"], factor / (1 + own["rival"] * chance)
+                    needed[other] = min(1e100, needed[other] * unique)
+                    returned = best[own["token"]]["token"] == token
+                    agreed = min(1e100, agreed * (1.0 + returned * (factor - 1)))
+                    own["odds"] = own["near"] = own["rival"] = 0
+                dues[sentence], mutual[sentence] = sentence_due, agreed
                 gain = math.log(ratio)
                 total, due, closing = total + gain, due + sentence_due, gain - sentence_due
                 opening = closing if sentence == first else opening
@@ -107,8 +134,21 @@ def fill(
                 _squash(weakest),
                 _squash(weakest_due),
             )
-            for column in range(SIDE_COLUMNS):
+            for column in range(len(values)):
                 out[row, side * SIDE_COLUMNS + column] = values[column]
+
+        for side in range(2):
+            first, end = (t, t + b) if side else (i, i + a)
+            total, least_needed, least_share, least_mutual = 0.0, np.inf, np.inf, np.inf
+            for sentence in range(first, end):
+                need, gain = math.log(needed[sentence]), math.log(mutual[sentence])
+                total, least_needed = total + gain, min(least_needed, need)
+                least_share = min(least_share, (need + 0.5) / (dues[sentence] + 1))
+                least_mutual = min(least_mutual, gain - dues[sentence])
+                needed[sentence] = 1
+            at = (side + 1) * SIDE_COLUMNS - 4
+            out[row, at], out[row, at + 1] = _squash(total), _squash(least_needed)
+            out[row, at + 2], out[row, at + 3] = min(3, least_share / 2), _squash(least_mutual)
 
         # What would be lost by cutting the bead in two, at the place where that is least.
         crossing = np.inf if min(a, b) > 1 else 0.0
