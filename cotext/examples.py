@@ -122,7 +122,8 @@ def window_of(row: Row) -> list[Mapping[str, str]]:
 
 
 def separated(sentences: Iterable[str]) -> list[Segment]:
-    return [segment for sentence in sentences for segment in (SEPARATOR, sentence)][1:]
+    segments: list[Segment] = [each for sentence in sentences for each in (SEPARATOR, sentence)]
+    return segments[1:]
 
 
 def tags_of(row: Row, levels: Sequence[str] = TAG_COLUMNS) -> list[Tag]:
