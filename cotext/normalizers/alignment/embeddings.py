@@ -30,10 +30,11 @@ class Doubts(NamedTuple):
 def load_encoder(name: str) -> Encoder:
     """`name` is a sentence-transformers model or its folder. The weights were fitted for LaBSE."""
     try:
-        import torch
         from sentence_transformers import SentenceTransformer
     except ImportError as error:
         raise CotextError("embeddings need an extra: pip install 'cotext[embeddings]'") from error
+    import torch
+
     try:
         model = SentenceTransformer(name)
     except (OSError, ValueError) as error:
