@@ -53,7 +53,7 @@ def reproduce(
 
     chosen = named_tables([tables] if isinstance(tables, str) else tables)
     release, plans = open_data(data), {paper: load_plan(paper) for paper in chosen}
-    narrowing = {
+    narrowing: dict[str, Any] = {
         "systems": _known("system", systems, [s for p in plans.values() for s in p.systems]),
         "directions": _known(
             "direction", directions, [d for p in plans.values() for d in p.directions]

@@ -2,6 +2,7 @@
 
 import io
 from math import ceil
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -10,8 +11,9 @@ from matplotlib.lines import Line2D
 
 from cotext.baselines.reproduction.report import Cell, Grid, Report
 
-_OURS = {"marker": "o", "color": "tab:blue", "linestyle": ""}
-_THEIRS = {"marker": "D", "color": "tab:orange", "markerfacecolor": "none", "linestyle": ""}
+_Style = dict[str, Any]
+_OURS: _Style = {"marker": "o", "color": "tab:blue", "linestyle": ""}
+_THEIRS: _Style = {"marker": "D", "color": "tab:orange", "markerfacecolor": "none", "linestyle": ""}
 _MATRICES_IN_A_ROW = 4
 
 
@@ -21,9 +23,8 @@ def render_plot(report: Report) -> bytes | None:
     if not grids:
         return None
     with matplotlib.rc_context({"svg.hashsalt": "cotext", "svg.fonttype": "none", "font.size": 9}):
-        figure = {"points": _points, "curves": _curves, "matrix": _matrices}[str(grids[0].plot)](
-            grids, report
-        )
+        drawers = {"points": _points, "curves": _curves, "matrix": _matrices}
+        figure = drawers[str(grids[0].plot)](grids, report)
         origin = f"{report.paper}; scale {report.scale}, data {report.data.recipe}"
         figure.suptitle(f"{report.title}\n{origin}")
         stream = io.BytesIO()
@@ -46,7 +47,7 @@ def _points(grids: list[Grid], report: Report) -> Figure:
         cells = list(enumerate(line.cells.get(column, Cell()) for line in lines))
         for name, style in (("ours", _OURS), ("paper", _THEIRS)):
             found = [(getattr(c, name), y) for y, c in cells if getattr(c, name) is not None]
-            axes.plot([x for x, _ in found], [y for _, y in found], **style)  # type: ignore[arg-type]
+            axes.plot([x for x, _ in found], [y for _, y in found], **style)
         if spans := [(y, *cell.interval) for y, cell in cells if cell.interval]:
             axes.hlines(*zip(*spans, strict=True), color=_OURS["color"])
         axes.set_title(report.label(column))
@@ -54,7 +55,7 @@ def _points(grids: list[Grid], report: Report) -> Figure:
     names = [", ".join(map(report.label, line.keys)) for line in lines]
     panels[0].set_yticks(range(len(lines)), names)
     panels[0].set_ylim(len(lines) - 0.5, -0.5)
-    marks = [Line2D([], [], **style) for style in (_OURS, _THEIRS)]  # type: ignore[arg-type]
+    marks = [Line2D([], [], **style) for style in (_OURS, _THEIRS)]
     labels = ["ours, with its 95% interval", "the paper's"]
     figure.legend(marks, labels, loc="outside lower center", ncols=2, title=grid.title)
     return figure

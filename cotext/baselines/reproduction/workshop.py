@@ -15,6 +15,7 @@ from cotext.baselines.reproduction.report import NOT_RUN, Trained, Unavailable
 from cotext.baselines.runs import Run
 from cotext.baselines.trainer import train_run
 from cotext.cache import file_digest, key_of
+from cotext.errors import CotextError
 from cotext.examples import TAG_COLUMNS
 from cotext.release.manifest import CARD
 from cotext.release.reader import Release, open_release
@@ -40,8 +41,9 @@ class Workshop:
     systems: Collection[str] = ()  # these and the next two narrow the tables; empty is all
     directions: Collection[str] = ()
     test_sets: Collection[str] = ()
-    _runs: dict[Job, Run] = field(default_factory=dict)
-    _used: dict[Job, list[str]] = field(default_factory=dict)  # with what each does without
+    _runs: dict[Job, Run] = field(default_factory=dict, init=False)
+    # The runs of the table in hand, with what each does without.
+    _used: dict[Job, list[str]] = field(default_factory=dict, init=False)
 
     def run(self, job: Job) -> Run:
         """Finished. What it needs is made too, whether or not that was asked for."""
@@ -99,7 +101,8 @@ class Workshop:
         return msgspec.structs.replace(experiment, **changes), releases, lacks
 
     def _derived(self, name: str, job: Job) -> Release:
-        derived = self.plan.releases[name]
+        if not (derived := self.plan.releases.get(name)):
+            raise CotextError(f"no release {name} is derived, only {', '.join(self.plan.releases)}")
         if derived.step in ("backtranslation", "context"):
             self.require_split(f"{job.target}-monolingual", "train")
         elif derived.step == "retrieval":
