@@ -281,7 +281,12 @@ def test_embeddings_settle_doubts(partner):
     )
     beads = align([*EN[:3], *options, *EN[3:]], [*FR[:3], translation, *FR[3:]], encoder=oracle)
     assert ((3 + partner,), (3,)) in shapes(beads)
-    assert EN[0] not in oracle.texts
+
+
+def test_sure_beads_are_not_embedded(lexicon):
+    oracle = Oracle()
+    (beads,) = align_documents(ciphered(1, 8, seed=1), lexicon, encoder=oracle)
+    assert (shapes(beads), oracle.texts) == (diagonal(8), [])
 
 
 @pytest.mark.parametrize(

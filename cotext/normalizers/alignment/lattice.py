@@ -11,6 +11,8 @@ from cotext.normalizers.alignment.compiled import Floats, Ints, compiled, inline
 EDGE = np.dtype(
     [("start", "i4"), ("end", "i4"), ("i", "i4"), ("j", "i4"), ("a", "i2"), ("b", "i2")]
 )
+# Compiled callers pass np.bool_, since numba would compile a second copy for a literal.
+Flag = bool | np.bool_
 IMPOSSIBLE = -1e30
 # Untranslated sentences come in runs, so one that follows another gets this much more.
 RUN_BONUS = 1.5
@@ -20,7 +22,7 @@ BEAM = 10.0
 
 
 @inlined
-def _join(x: float, y: float, summed: bool) -> float:
+def _join(x: float, y: float, summed: Flag) -> float:
     gap = abs(x - y)
     return max(x, y) + math.log1p(math.exp(-gap)) if summed and gap < 16 else max(x, y)
 
@@ -34,7 +36,7 @@ def _count_nodes(edges: np.ndarray) -> int:
 
 
 @compiled
-def marginals(edges: np.ndarray, scores: Floats, summed: bool) -> tuple[Floats, float]:
+def marginals(edges: np.ndarray, scores: Floats, summed: Flag) -> tuple[Floats, float]:
     """The score of the paths through each edge less that of all paths, and the latter.
 
     Summed over paths, that is the edge's log probability. Otherwise only the best path counts,
