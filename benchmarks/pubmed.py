@@ -1,6 +1,6 @@
 """A whole build of PubMed files of real size, against pubmed_parser merely reading them.
 
-python benchmarks/pubmed.py DATA/biomed/pubmed SCRATCH [--files 6] [--growth]
+python -m benchmarks.pubmed DATA/biomed/pubmed SCRATCH [--files 6] [--growth]
 """
 
 import argparse
@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from processes import Usage, measure
-from pubmed_files import RECORDS_IN_A_FILE, scale_up
+from benchmarks.processes import Usage, measure
+from benchmarks.pubmed_files import RECORDS_IN_A_FILE, scale_up
 
 READ_ONLY = """
 import sys, pubmed_parser

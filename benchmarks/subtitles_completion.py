@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from xopen import xopen
 
 import cotext
-from benchmarks.subtitles_opus import run
+from benchmarks.processes import measure
 from cotext.builders.executors import start_workers
 from cotext.builders.job import Job
 from cotext.builders.subtitles.assemble import write_completions
@@ -84,8 +84,8 @@ def main() -> None:
 
     def report(name: str, *arguments: object) -> None:
         command = [sys.executable, "-m", *map(str, arguments), "--workers", str(options.workers)]
-        seconds, cpu, memory = run(command, COTEXT_CACHE=str(options.scratch / "cache"))
-        print(f"{name}: {seconds:.1f} s ({cpu:.1f} s of CPU), {memory:.2f} GB", flush=True)
+        seconds, cpu, memory = measure(command, COTEXT_CACHE=str(options.scratch / "cache"))
+        print(f"{name}: {seconds:.1f} s ({cpu:.1f} s of CPU), {memory / 1024:.2f} GB", flush=True)
 
     if not corpus.exists():
         write_corpus(options.dialogue, corpus, options.rows)

@@ -1,17 +1,13 @@
 """Times `cotext build` against OpusTools' `opus_read`, on copies of a real film in OPUS's zips.
 
-python benchmarks/subtitles_opus.py ../shared/data/subtitles/opus_xml/en-et SCRATCH --form raw
+python -m benchmarks.subtitles_opus ../shared/data/subtitles/opus_xml/en-et SCRATCH --form raw
 """
 
 import argparse
 import gzip
-import os
 import re
 import shutil
-import subprocess
 import sys
-import tempfile
-import time
 import zipfile
 from pathlib import Path
 
@@ -19,6 +15,7 @@ import pyarrow.compute as pc
 from lxml import etree
 
 import cotext
+from benchmarks.processes import measure
 from cotext.normalizers.detokenising import detokenise
 
 DOCUMENTS = {"en": "en/2001/209475/54828.xml.gz", "et": "et/2001/209475/3123721.xml.gz"}
@@ -61,18 +58,6 @@ def write_corpus(film: Path, folder: Path, form: str, copies: int) -> None:
     (folder / "en-et.xml.gz").write_bytes(gzip.compress((head + groups + tail).encode(), 6))
 
 
-def run(command: list, **environment: str) -> tuple[float, float, float]:
-    """Seconds on the clock, seconds of CPU, and the largest process's peak memory in GB."""
-    start = time.perf_counter()
-    with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(command, stdout=log, stderr=log, env=os.environ | environment)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            log.seek(0)
-            sys.exit(f"{command[0]} failed: {log.read()[-500:].decode(errors='replace')}")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e6
-
-
 def same_pairs(release: Path, files: list[Path]) -> bool:
     ours = cotext.open_release(release).table("en-et", "train", ["translation"])["translation"]
     return all(
@@ -103,16 +88,16 @@ def main() -> None:
     theirs = [scratch / f"opus_read.{lang}" for lang in DOCUMENTS]
     command = [options.opus_read, "-d", "OpenSubtitles", "-s", "en", "-t", "et", "-ln"]
     command += ["-af", inputs[0], "-sz", inputs[1], "-tz", inputs[2], "-p", options.form]
-    baseline, cpu, _ = run([*command, "-wm", "moses", "-w", *theirs])
+    baseline, cpu, _ = measure([*command, "-wm", "moses", "-w", *theirs])
     print(f"opus_read: {baseline:.1f} s ({cpu:.1f} s of CPU)")
     (scratch / "real.toml").write_text(RECIPE)
     for workers in options.workers:
         shutil.rmtree(scratch / "cache", ignore_errors=True)
         command = [sys.executable, "-m", "cotext", "build", scratch / "real.toml", corpus]
         command += ["-o", scratch / "release", "--workers", str(workers)]
-        seconds, cpu, memory = run(command, COTEXT_CACHE=str(scratch / "cache"))
+        seconds, cpu, memory = measure(command, workers, COTEXT_CACHE=str(scratch / "cache"))
         print(
-            f"cotext, {workers} worker(s): {seconds:.1f} s ({cpu:.1f} s of CPU), {memory:.2f} GB, "
+            f"cotext, {workers} worker(s): {seconds:.1f} s ({cpu:.1f} s of CPU), {memory / 1024:.2f} GB, "
             f"{baseline / seconds:.1f} times as fast"
         )
     print("the same pairs, white space apart:", same_pairs(scratch / "release", theirs))

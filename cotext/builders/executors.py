@@ -14,7 +14,7 @@ import loky
 from cotext.builders.progress import polled_bar
 from cotext.cache import code_version, make_entry
 from cotext.corpora.files import InputFile
-from cotext.errors import CotextError
+from cotext.errors import CotextError, needing_extra
 
 Result = TypeVar("Result")
 
@@ -103,10 +103,8 @@ def start_workers(
 
 
 def _dask_executor(scheduler: str, stack: ExitStack) -> Executor:
-    try:
+    with needing_extra("dask"):
         from distributed import Client
-    except ImportError:
-        raise CotextError("--scheduler needs the dask extra: pip install '.[dask]'") from None
     try:
         client = stack.enter_context(Client(scheduler, set_as_default=False))
         client.wait_for_workers(1, timeout=_WAIT_FOR_CLUSTER_SECONDS)
