@@ -97,8 +97,8 @@ def main() -> None:
         command += ["-o", scratch / "release", "--workers", str(workers)]
         seconds, cpu, memory = measure(command, workers, COTEXT_CACHE=str(scratch / "cache"))
         print(
-            f"cotext, {workers} worker(s): {seconds:.1f} s ({cpu:.1f} s of CPU), {memory / 1024:.2f} GB, "
-            f"{baseline / seconds:.1f} times as fast"
+            f"cotext, {workers} worker(s): {seconds:.1f} s ({cpu:.1f} s of CPU), "
+            f"{memory / 1024:.2f} GB, {baseline / seconds:.1f} times as fast"
         )
     print("the same pairs, white space apart:", same_pairs(scratch / "release", theirs))
 
