@@ -6,6 +6,7 @@ from typing import Any
 # Each module of `cotext.commands`, with the functions that it adds to this namespace.
 COMMANDS = {
     "build": ["build"],
+    "align": ["align"],
     "verify": ["verify"],
     "publish": ["publish"],
     "export": ["export"],

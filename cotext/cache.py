@@ -14,6 +14,7 @@ import msgspec
 import platformdirs
 
 _LIBRARIES_THAT_SHAPE_TEXT = (
+    "anyascii",
     "chardet",
     "ftfy",
     "langcodes",
@@ -21,6 +22,7 @@ _LIBRARIES_THAT_SHAPE_TEXT = (
     "py3langid",
     "pycld2",
     "pysubs2",
+    "rapidfuzz",
     "sacremoses",
     "sentence-splitter",
     "spacy",

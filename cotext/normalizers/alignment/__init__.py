@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 __all__ = ["LEARNING_SENTENCES", "Lexicon", "align_documents", "learn_lexicon"]
 
-# Both sides together. A larger sample no longer improves the alignment.
+# Both sides together. The bound is there for memory.
 LEARNING_SENTENCES = 60_000
 
 _MODULES = {"align_documents": "aligner", "learn_lexicon": "learning", "Lexicon": "lexicon"}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cotext.documents import Side
-from cotext.errors import CotextError
+from cotext.errors import CotextError, needing_extra
 from cotext.normalizers.alignment.compiled import Floats, Ints
 from cotext.normalizers.alignment.lattice import marginals
 
@@ -29,10 +29,8 @@ class Doubts(NamedTuple):
 
 def load_encoder(name: str) -> Encoder:
     """`name` is a sentence-transformers model or its folder. The weights were fitted for LaBSE."""
-    try:
+    with needing_extra("embeddings"):
         from sentence_transformers import SentenceTransformer
-    except ImportError as error:
-        raise CotextError("embeddings need an extra: pip install 'cotext[embeddings]'") from error
     import torch
 
     try:
