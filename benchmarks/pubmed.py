@@ -1,6 +1,6 @@
 """A whole build of PubMed files of real size, against pubmed_parser merely reading them.
 
-python -m benchmarks.pubmed DATA/biomed/pubmed SCRATCH [--files 6] [--growth]
+python -m benchmarks.pubmed DATA/biomed/pubmed SCRATCH [--files 10] [--growth]
 """
 
 import argparse
@@ -47,7 +47,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("samples", type=Path)
     parser.add_argument("scratch", type=Path)
-    parser.add_argument("--files", type=int, default=6)
+    parser.add_argument("--files", type=int, default=10)
     parser.add_argument("--growth", action="store_true", help="compare ten times the input instead")
     arguments = parser.parse_args()
     count = arguments.files * (10 if arguments.growth else 1)

@@ -21,6 +21,7 @@ from cotext.normalizers.sections import split_sections
 
 Bitext = tuple[list[Section], list[Section]]
 MAX_SENTENCE_CHARACTERS = 10_000
+_CHARACTERS_TO_CHECK = 400  # for its language; each sentence is checked again later
 
 
 def article_texts(
@@ -106,4 +107,4 @@ def _flaw(sections: list[Section], lang: str) -> str | None:
     text = " ".join(sentences)
     if is_placeholder(text):
         return "placeholder"
-    return "wrong language" if is_wrong_language(text, lang) else None
+    return "wrong language" if is_wrong_language(text[:_CHARACTERS_TO_CHECK], lang) else None

@@ -16,7 +16,11 @@ _RECORDS_BY_ROOT = {
     "medlinecitationset": ("MedlineCitation", *_DELETIONS),
     "pubmedarticle": ("PubmedArticle",),
 }
-_RECORD_START = re.compile(rb"\s*<PubmedArticle>\s*<MedlineCitation[^>]*>\s*<PMID[^<]*</PMID>")
+_RECORD_START = re.compile(
+    rb'\s*<PubmedArticle>\s*<MedlineCitation[^>]*>\s*<PMID Version="(\d+)">(\d+)</PMID>'
+)
+_UNTRANSLATED = "cotext-untranslated"
+_NO_TRANSLATION = "no translation"
 _RECORD_END = b"</PubmedArticle>"
 _QUOTED = re.compile(rb"<!--|<!\[CDATA|<!ENTITY")
 _BRACKETED_TITLE = re.compile(r"\s*\[(.*)\](\W*)", re.DOTALL)
@@ -29,24 +33,31 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
 
 def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Article | Notice]:
     (file,) = files
-    tags = _RECORDS_BY_ROOT[root_name(file) or ""]
+    tags = (*_RECORDS_BY_ROOT[root_name(file) or ""], _UNTRANSLATED)
     for record in stream_elements(file, tags, None if monolingual else _abridge_english):
-        if record.tag in _DELETIONS:
+        if record.tag == _UNTRANSLATED:
+            version, own_id = (record.text or "").split()
+            yield Notice(own_id, _NO_TRANSLATION, int(version))
+        elif record.tag in _DELETIONS:
             for pmid in record.iterfind("PMID"):
-                own_id, version = _identity(file, record, pmid)
-                yield Notice(own_id, DELETION, version)
-            continue
-        citation = next(record.iter("MedlineCitation", "BookDocument"), record)
-        own_id, version = _identity(file, record, next(citation.iterchildren("PMID"), None))
-        # Most of PubMed is in English alone, and splitting it would dwarf the rest of a build.
-        if monolingual or _has_other_language(citation, langs):
-            yield _article(citation, own_id, version)
+                own_id, deleted = _identity(file, record, pmid)
+                yield Notice(own_id, DELETION, deleted)
         else:
-            yield Notice(own_id, "no translation", version)
+            yield _record(file, record, langs, monolingual)
+
+
+def _record(file: InputFile, record: Element, langs: Langs, monolingual: bool) -> Article | Notice:
+    citation = next(record.iter("MedlineCitation", "BookDocument"), record)
+    own_id, version = _identity(file, record, next(citation.iterchildren("PMID"), None))
+    # Most of PubMed is in English alone, and splitting it would dwarf the rest of a build.
+    if monolingual or _has_other_language(citation, langs):
+        return _article(citation, own_id, version)
+    return Notice(own_id, _NO_TRANSLATION, version)
 
 
 def _abridge_english(chunks: Chunks) -> Chunks:
-    """Cuts a record short after its PMID where its bytes show that it has no translation."""
+    """Puts one small element for each record whose bytes show that it has no translation."""
+    stub = f"<{_UNTRANSLATED}>%b %b</{_UNTRANSLATED}>".encode()
     rest = b""
     for chunk in chunks:
         *records, rest = (rest + chunk).split(_RECORD_END)
@@ -58,8 +69,10 @@ def _abridge_english(chunks: Chunks) -> Chunks:
         for number, record in enumerate(records):
             start = _RECORD_START.match(record)
             if start and b"<OtherAbstract" not in record and b"<VernacularTitle" not in record:
-                records[number] = start[0] + b"</MedlineCitation>"
-        yield _RECORD_END.join([*records, b""])
+                records[number] = stub % start.groups()
+            else:
+                records[number] += _RECORD_END
+        yield b"".join(records)
     yield rest
 
 
