@@ -1,0 +1,47 @@
+"""What format version 1 wrote must keep opening. Never regenerate the archive."""
+
+import shutil
+from pathlib import Path
+
+import datasets
+import pytest
+
+import cotext
+from cotext.examples import Example, Tag
+from tests.raw_files import SAMPLE
+
+RELEASE_DIGEST = "803c7efba89d74a8d0ffb2142b28183fc08d2131e57a2906434e908a43b2e4d8"
+
+
+@pytest.fixture
+def stored(tmp_path):
+    shutil.unpack_archive(Path(__file__).parent / "stored" / "format-1.zip", tmp_path)
+    return tmp_path
+
+
+def test_a_release(stored):
+    cotext.verify(stored / "release")
+    assert cotext.open_release(stored / "release").digest == RELEASE_DIGEST
+    loaded = datasets.load_dataset(str(stored / "release"), "en-fr", cache_dir=stored / "cache")
+    assert loaded.num_rows == {"train": 59, "validation": 16, "test": 14}
+
+
+def test_a_recipe(stored):
+    before = list(cotext.open_release(stored / "release").manifest.configs)
+    rebuilt = cotext.build(stored / "recipe.toml", SAMPLE.parent, output=stored / "release")
+    assert list(rebuilt.manifest.configs) == before
+
+
+def test_a_run_scores_as_it_did_and_trains_on(stored):
+    target = Tag("M"), Tag("MED"), Tag("RES"), "Les patients ont guéri."
+    translator = cotext.open_run(stored / "run").translator("cpu")
+    (loss,) = translator.losses([Example(("The patients recovered.",), target)])
+    assert loss == pytest.approx(95.877, abs=0.01)
+    longer = cotext.train(
+        str(stored / "experiment.toml"),
+        data=stored / "release",
+        output=stored / "run",
+        overrides={"training.updates": 22},
+        device="cpu",
+    )
+    assert longer.progress().update == 22
