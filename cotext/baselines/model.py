@@ -27,9 +27,8 @@ class Decoder(Protocol):
 def of_beams(values: Tensor, beams: Tensor) -> Tensor:
     """From [sources, beam, n] values, those of the [sources, chosen] beams."""
     firsts = torch.arange(len(beams), device=beams.device)[:, None] * values.shape[1]
-    return (
-        values.flatten(0, 1).index_select(0, (firsts + beams).flatten()).unflatten(0, beams.shape)
-    )
+    chosen = values.flatten(0, 1).index_select(0, (firsts + beams).flatten())
+    return chosen.view(*beams.shape, *values.shape[2:])
 
 
 class Model(nn.Module, ABC):

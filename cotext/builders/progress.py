@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 
 @contextmanager
-def polled_bar(position: Callable[[], float], **options: Any) -> Iterator[None]:
+def polled_bar(position: Callable[[], float], total: int, **options: Any) -> Iterator[None]:
     """A bar that asks for its `position` twice a second, and appears only if the work is slow."""
     finished = threading.Event()
 
@@ -17,7 +17,7 @@ def polled_bar(position: Callable[[], float], **options: Any) -> Iterator[None]:
         while not finished.wait(0.5):
             bar.update(position() - bar.n)
 
-    with tqdm(delay=1, miniters=0, **options) as bar:
+    with tqdm(total=total, delay=1, miniters=0, **options) as bar:
         thread = threading.Thread(target=follow, daemon=True)
         thread.start()
         try:
@@ -25,4 +25,4 @@ def polled_bar(position: Callable[[], float], **options: Any) -> Iterator[None]:
         finally:
             finished.set()
             thread.join()
-        bar.update(bar.total - bar.n)
+        bar.update(total - bar.n)

@@ -24,6 +24,7 @@ from cotext.errors import CotextError
 MAX_LINE_CHARACTERS = 1_000_000
 MAX_EXPANSION = 200  # XML compresses some ten times
 _EXPANSION_ALWAYS_ALLOWED = 128 << 20
+_RELEASE_FILES = {"README.md", "manifest.json", "report.html"}
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 _READ_ERRORS: tuple[Any, ...] = (
     OSError,
@@ -173,7 +174,9 @@ def _walk(folder: Path) -> Iterator[Path]:
 
     visited = set()
     for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
-        if (real := os.path.realpath(parent)) in visited:
+        # A release kept among its own inputs must not change the next build of it.
+        is_release = _RELEASE_FILES.issubset(names) and parent != str(folder)
+        if (real := os.path.realpath(parent)) in visited or is_release:
             folders.clear()
             continue
         visited.add(real)

@@ -3,8 +3,10 @@ import sys
 
 from click.testing import CliRunner
 
+import cotext
+from cotext.cards.uploads import recipe_alone
 from cotext.commands.cli import main
-from tests.raw_files import pubmed, record, write
+from tests.raw_files import SAMPLE, pubmed, record, write
 
 
 def run(*arguments):
@@ -37,3 +39,11 @@ def test_help_and_builds_import_only_what_they_need(tmp_path):
     built = imported_by("build", "sample", "-o", tmp_path)
     assert "duckdb" in built
     assert not built & {"torch", "datasets", "spacy"}
+
+
+def test_a_published_recipe_rebuilds_the_same_rows(tmp_path):
+    published = cotext.build("sample", output=tmp_path / "published")
+    write(tmp_path, recipe_alone(published))
+    assert run("build", tmp_path / "recipe.toml", SAMPLE.parent, "-o", tmp_path / "again").stdout
+    result = run("verify", tmp_path / "again", "--against", tmp_path / "manifest.json")
+    assert result.exit_code == 0, result.output

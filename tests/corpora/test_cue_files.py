@@ -79,7 +79,7 @@ def test_the_real_files(shared, tmp_path):
     paths = [folder / name for name in ("subalign", "elephants_dream", "tbbt", "subsync_film")]
     release = cotext.build("subtitles", paths, output=tmp_path, langs="en,sv", workers=1)
     assert {row["group_id"] for row in rows(release)} == {
-        "elephants_dream/captions",
+        "captions",
         "subalign/shrek3",
         "subalign/spartacus",
     }

@@ -115,3 +115,10 @@ def test_an_overlong_sentence_is_counted(tmp_path):
     release = build(tmp_path, {"a.xml": pubmed(record(1), long)})
     assert pairs(release) == sentences(1)
     assert dropped(release, "pubmed", "titles and abstracts") == {"overlong sentence": 1}
+
+
+def test_a_release_among_its_inputs_is_not_one_of_them(tmp_path):
+    first, second = (
+        build(tmp_path, FILES, output=tmp_path / "raw" / "release").manifest for _ in range(2)
+    )
+    assert first == second

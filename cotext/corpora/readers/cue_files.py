@@ -50,7 +50,7 @@ def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Fou
             yield Skipped(file.name, f"another version of {longest.name}")
     if not by_lang:
         return
-    film = _film_id([name for file in by_lang.values() if (name := _name(file, langs))])
+    film = _film_id(files[0], [name for file in by_lang.values() if (name := _name(file, langs))])
     sides = {}
     for lang, file in sorted(by_lang.items()):
         if len(by_lang) == 1 and lang not in monolingual:
@@ -140,10 +140,11 @@ def _films(files: Sequence[InputFile], langs: Langs) -> dict[str, list[InputFile
     return films
 
 
-def _film_id(names: list[tuple[str, str, str]]) -> str:
+def _film_id(file: InputFile, names: list[tuple[str, str, str]]) -> str:
     before, after, _ = names[0]
     is_shared = all(name[1] == after for name in names)
-    return (before + after * is_shared).rstrip("/") or "film"
+    film = (before + after * is_shared).rstrip("/") or "film"
+    return film if after else file.as_id(film)
 
 
 def _name(file: InputFile, langs: Langs) -> tuple[str, str, str] | None:
