@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
+from cotext.builders.progress import polled_bar
 from cotext.cache import cached, code_version, key_of
 from cotext.documents import Side
 from cotext.normalizers.alignment import Lexicon, learn_lexicon
@@ -18,7 +19,9 @@ def cached_lexicon(sample: object, documents: Callable[[], Sequence[tuple[Side, 
     """The file of the lexicon learnt from `documents`, which `sample` identifies."""
 
     def make(folder: Path) -> None:
-        (folder / "lexicon").write_bytes(learn_lexicon(documents()).to_bytes())
+        label = "learn (the first build also compiles the aligner)"
+        with polled_bar(lambda: 0, total=1, desc=label, bar_format="{desc}: {elapsed}"):
+            (folder / "lexicon").write_bytes(learn_lexicon(documents()).to_bytes())
 
     return cached("lexicons", key_of(sample, code_version()), make) / "lexicon"
 
