@@ -140,7 +140,8 @@ def _learning_curves(bench: Bench, figures: Figures) -> Findings:
     notes = [
         "The paper draws the systems with back-translation, and prints no values for the curves. "
         "In it, partial copy learns fastest and random context slowest.",
-        "Accuracy on the dev set, in percent, with Wilson's interval.",
+        "Accuracy on the dev set, in percent, with Wilson's interval. It is taken in the "
+        "training's precision, so it can differ a little from that of the other tables.",
     ]
     return Findings("Figure 1: lexical cohesion during training", grids, notes)
 
