@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
@@ -84,7 +84,7 @@ def _lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
     """Those that are not blank, with their numbers."""
     from cotext.corpora.files import InputFile
 
-    content = InputFile(path.name, path, size=0, encoding=encoding).text(MAX_BYTES)
+    content = replace(InputFile.at(path), encoding=encoding).text(MAX_BYTES)
     lines = io.StringIO(content, newline=None)
     return ((number, text) for number, line in enumerate(lines, 1) if (text := line.strip()))
 

@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, ClassVar
+from typing import IO, Any, ClassVar, Self
 
 from isal import isal_zlib
 from xopen import xopen
@@ -49,6 +49,11 @@ class InputFile:
     encoding: str = "utf-8-sig"
     has_namesake: bool = False  # in another folder of the same source
     bytes_read: ClassVar[int] = 0  # by this process, from all files on disk
+
+    @classmethod
+    def at(cls, path: Path) -> Self:
+        """One file, taken as it is: not looked into if it is an archive."""
+        return cls(path.name, path, _size(path))
 
     def __str__(self) -> str:
         return f"{self.path}/{self.member}" if self.member else str(self.path)
@@ -140,7 +145,7 @@ class _Metered(io.RawIOBase):
         self._allowance -= count
         if self._allowance < 0:
             raise self._file.error(f"expands to over {MAX_EXPANSION} times its size")
-        if not self._file.member:
+        if not self._file.member and self._stored.seekable():  # a pipe has no position
             InputFile.bytes_read += (position := self._stored.tell()) - self._position
             self._position = position
         return count
@@ -235,8 +240,7 @@ class _Zip:
 class _Tar:
     def __init__(self, path: Path) -> None:
         def decompress(folder: Path) -> None:
-            compressed = InputFile(path.name, path, _size(path))
-            with compressed.open() as source, (folder / "tar").open("wb") as target:
+            with InputFile.at(path).open() as source, (folder / "tar").open("wb") as target:
                 shutil.copyfileobj(source, target)
 
         # Going back in a compressed stream means reading it again from its start.

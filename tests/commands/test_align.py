@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 import sys
 
 import pytest
@@ -93,3 +94,20 @@ def test_embeddings_name_their_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     with pytest.raises(CotextError, match=r"cotext\[embeddings\]"):
         align([(EN, FR)], embeddings="any")
+
+
+def test_a_plain_file_is_not_taken_for_one_that_expands(tmp_path, monkeypatch):
+    monkeypatch.setattr("cotext.corpora.files._EXPANSION_ALWAYS_ALLOWED", 0)
+    file = tmp_path / "docs.jsonl"
+    file.write_text(json.dumps({"id": "a", "src": EN, "tgt": FR}))
+    result = CliRunner().invoke(command, [str(file)])
+    assert json.loads(result.stdout)["id"] == "a"
+
+
+def test_a_pipe_is_read_like_a_file():
+    reading, writing = os.pipe()
+    os.write(writing, json.dumps({"id": "a", "src": EN, "tgt": FR}).encode())
+    os.close(writing)
+    result = CliRunner().invoke(command, [f"/dev/fd/{reading}"])
+    os.close(reading)
+    assert json.loads(result.stdout)["id"] == "a"
