@@ -123,8 +123,11 @@ def _as_json(record: _Record, alignment: Alignment) -> str:
 
 
 def _known_encoding(_context: click.Context, _option: click.Parameter, name: str) -> str:
+    from cotext.corpora.files import reading_encoding
+
     try:
-        return "utf-8-sig" if "é".encode(name, "replace") == "é".encode() else name
+        "é".encode(name, "replace")  # refuses codecs that are not for text, such as base64
+        return reading_encoding(name)
     except LookupError:
         raise click.BadParameter(f"no encoding is called {name}") from None
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -44,7 +43,7 @@ def publish(
     A `public` repository gets the rows with an open licence or one in `allow_license`, unless
     `include_restricted` takes on all of them. `keep_filtered` is a folder for that derived release.
     """
-    from cotext.cache import cache_folder
+    from cotext.cache import scratch_folder
     from cotext.cards.hub import check_names, opening_repository, refuse_own_token
     from cotext.cards.licenses import filter_licenses, is_open
     from cotext.cards.uploads import recipe_alone, whole_release
@@ -64,8 +63,7 @@ def publish(
         raise CotextError(f"{keep_filtered}: is the release itself, which would lose its rows")
     require_sound(whole)
 
-    cache_folder().mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=cache_folder()) as scratch:
+    with scratch_folder() as scratch:
         if filters and (keep_filtered or not is_open(whole, allow_license)):
             sent = filter_licenses(release, output=keep_filtered or scratch, allow=allow_license)
             require_sound(sent)

@@ -1,5 +1,6 @@
 """Input files: found in folders and archives, and opened whatever their compression."""
 
+import codecs
 import io
 import lzma
 import os
@@ -20,11 +21,12 @@ from xopen import xopen
 
 from cotext.cache import cached, file_digest
 from cotext.errors import CotextError
+from cotext.release.manifest import CARD, MANIFEST, REPORT
 
 MAX_LINE_CHARACTERS = 1_000_000
 MAX_EXPANSION = 200  # XML compresses some ten times
 _EXPANSION_ALWAYS_ALLOWED = 128 << 20
-_RELEASE_FILES = {"README.md", "manifest.json", "report.html"}
+_RELEASE_FILES = {CARD, MANIFEST, REPORT}
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 _READ_ERRORS: tuple[Any, ...] = (
     OSError,
@@ -149,6 +151,11 @@ class _Metered(io.RawIOBase):
             InputFile.bytes_read += (position := self._stored.tell()) - self._position
             self._position = position
         return count
+
+
+def reading_encoding(name: str) -> str:
+    """The codec for text said to be in `name`: UTF-8 may open with a BOM."""
+    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
 
 
 def as_paths(paths: str | Path | Sequence[str | Path]) -> list[Path]:

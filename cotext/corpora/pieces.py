@@ -1,6 +1,5 @@
 """Shares the input files among a recipe's sources, as pieces that can be read apart."""
 
-import codecs
 import fnmatch
 import glob
 import re
@@ -10,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
-from cotext.corpora.files import InputFile, find_files
+from cotext.corpora.files import InputFile, find_files, reading_encoding
 from cotext.corpora.markup import root_name
 from cotext.corpora.recipe import Source
 from cotext.documents import Langs
@@ -129,8 +128,7 @@ class Inputs:
         readers: Mapping[str, Claimant],
         langs: Langs,
     ) -> Iterator[Piece]:
-        is_utf8 = codecs.lookup(source.encoding).name == "utf-8"
-        encoding = "utf-8-sig" if is_utf8 else source.encoding
+        encoding = reading_encoding(source.encoding)
         folders = defaultdict(set)
         for file in matching:
             folders[_first_name(file)].add(file.name.rpartition("/")[0])

@@ -19,7 +19,7 @@ class Part:
 def side_of(sections: Sequence[Section]) -> Side:
     return Side(
         sentences=[sentence for section in sections for sentence in section.sentences],
-        parts=[number for number, section in enumerate(sections) for _ in section.sentences],
+        parts=_section_numbers(sections),
         tags=[section.tag for section in sections for _ in section.sentences],
     )
 
@@ -31,7 +31,7 @@ def parts_of(
 
     `leader` is the language whose heading counts where the two disagree.
     """
-    numbers = [side_of(side).parts or () for side in sections]
+    numbers = [_section_numbers(side) for side in sections]
     part, previous = None, (-1, -1)
     for bead in beads:
         if not (bead.src and bead.tgt):
@@ -46,6 +46,10 @@ def parts_of(
             )
             previous = current
         yield part
+
+
+def _section_numbers(sections: Sequence[Section]) -> list[int]:
+    return [number for number, section in enumerate(sections) for _ in section.sentences]
 
 
 def _start_part(sections: list[Section], starting: list[int], before: Part | None) -> Part:

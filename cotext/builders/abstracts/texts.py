@@ -35,14 +35,14 @@ def article_texts(
         passages = (each for part in article.abstracts.get(lang, ()) for each in part.passages)
         if not found and any(passage.text.strip() for passage in passages):
             fates.append("placeholder")
-        titles = [section for section in found if section.tag == "H1"]  # some sit in the abstract
+        # Some titles sit in the abstract.
+        titles = [" ".join(section.sentences) for section in found if section.tag == "H1"]
         if title := clean(article.titles.get(lang, "")):
-            titles.insert(0, Section(None, "H1", "title", (title,)))
-        abstract = [section for section in found if section.tag != "H1"]
-        title_sections = [
-            Section(None, "H1", "title", (" ".join(each.sentences),)) for each in titles
-        ]
-        for text in filter(None, [*([each] for each in title_sections), abstract]):
+            titles.insert(0, title)
+        texts = [[Section(None, "H1", "title", (title,))] for title in titles]
+        if abstract := [section for section in found if section.tag != "H1"]:
+            texts.append(abstract)
+        for text in texts:
             is_second_title = bool(kept) and text[0].tag == "H1"
             fates.append("second title" if is_second_title else _flaw(text, lang))
             kept += text if fates[-1] is None else []

@@ -49,7 +49,7 @@ def read_items(path: Path) -> list[ContrastiveItem]:
     """The items of a JSON file, detokenised."""
     if not path.is_file():
         raise CotextError(f"{path}: no such file")
-    return read_set(InputFile(path.name, path, path.stat().st_size)).items
+    return read_set(InputFile.at(path)).items
 
 
 def read_set(file: InputFile) -> ContrastiveSet:

@@ -18,7 +18,7 @@ from cotext.documents import Article, Division, Langs, Passage
 from cotext.normalizers.languages import detect_language
 
 _FILES_IN_A_PIECE = 200
-_SCIELO_PID = re.compile(r"S\d{4}-\d{3}[\dX]\d{13}")
+SCIELO_PID = re.compile(r"S\d{4}-\d{3}[\dX]\d{13}")
 _CREATIVE_COMMONS = re.compile(
     r"creativecommons\.org/(?:licenses/(by[a-z-]*)|publicdomain/(zero))/(\d\.\d)", re.IGNORECASE
 )
@@ -127,7 +127,7 @@ def _own_id(article: Element) -> str | None:
         for element in article.iterfind("{*}front/{*}article-meta/{*}article-id")
     }
     current = {key: value for key, value in ids.items() if key[1] != "previous-pid"}
-    if pid := next(filter(_SCIELO_PID.fullmatch, current.values()), None):
+    if pid := next(filter(SCIELO_PID.fullmatch, current.values()), None):
         return pid
     by_type = {kind: value for (kind, _), value in current.items()}
     if pmc := by_type.get("pmc") or by_type.get("pmcid"):

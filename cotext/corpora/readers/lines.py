@@ -12,11 +12,12 @@ from itertools import groupby, islice, repeat, zip_longest
 from cotext.corpora.files import InputFile
 from cotext.corpora.line_files import by_stem, parallel_lines
 from cotext.corpora.pieces import Files
+from cotext.corpora.readers.jats import SCIELO_PID
 from cotext.documents import Article, Block, Division, Langs, ParallelDocument, Passage
 
 _TAG = re.compile(r"<(H1|INT|OBJ|MaM|RES|CON|ABS|US|OBS|DIS)> ?")
 _HEADING = re.compile(r"(\S+ ){0,9}\S*[^\s.?!。]")
-_PMID_OR_SCIELO_PID = re.compile(r"\d{7,}|S\d{4}-\d{3}[\dX]\d{13}")
+_PMID_OR_SCIELO_PID = re.compile(rf"\d{{7,}}|{SCIELO_PID.pattern}")
 _LINES_TO_TELL_SECTIONS = 400
 
 
