@@ -15,7 +15,11 @@ _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$]|(?<!\w)_|_(?!\w)|^[#+=-]")
 _LIST_NUMBER = re.compile(r"^(\d+)(?=[.)]( |$))")
 _HEADER = re.compile(r"---\n(.*?\n)---\n", re.DOTALL)
 _ROWS = re.compile(r"^\| `([^`]+)` \| `([^`]+)` \| (\d[\d,]*) \|$", re.MULTILINE)
-_HUB_LICENSE = re.compile(r"cc0-1\.0|cc-by(-nc)?(-sa|-nd)?-[34]\.0|mit|apache-2\.0")
+# The Hub refuses a card with an id that it does not list, and it lists only some CC versions.
+_HUB_LICENSE = re.compile(
+    r"cc-by(-sa|-nc|-nc-sa|-nc-nd)?-[34]\.0|cc-by(-nc|-nc-sa)?-2\.0|cc-by-2\.5|cc-by-nd-4\.0"
+    r"|cc0-1\.0|mit|apache-2\.0|pddl|odc-by|unlicense"
+)
 
 
 def render_card(release: Release, statistics: Statistics, with_rows: bool = True) -> str:
@@ -73,7 +77,8 @@ def _metadata(release: Release, row_licenses: set[str | None]) -> dict[str, Any]
     terms = (
         {"license": only}
         if only and _HUB_LICENSE.fullmatch(only)
-        else {"license": "other", "license_name": "by-source", "license_link": "README.md"}
+        # No `license_link`: the Hub takes only a URL or a LICENSE file, and the terms are here.
+        else {"license": "other", "license_name": "by-source"}
     )
     return {
         "pretty_name": release.manifest.recipe["name"],

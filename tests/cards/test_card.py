@@ -58,6 +58,20 @@ def test_the_header_names_a_licence_only_if_every_row_has_it(tmp_path, licenses,
     assert card_of(tmp_path, *pairs)[0]["license"] == expected
 
 
+@pytest.mark.parametrize(
+    ("license", "expected"),
+    [
+        ("cc-by-nd-4.0", {"license": "cc-by-nd-4.0"}),
+        ("cc-by-2.0", {"license": "cc-by-2.0"}),
+        ("cc-by-nd-3.0", {"license": "other", "license_name": "by-source"}),
+        ("cc-by-sa-2.0", {"license": "other", "license_name": "by-source"}),
+    ],
+)
+def test_the_header_has_only_licence_values_that_the_hub_takes(tmp_path, license, expected):
+    header, _ = card_of(tmp_path, pair("a", 0, license=license))
+    assert {key: header[key] for key in header if key.startswith("license")} == expected
+
+
 def test_sections_are_counted(tmp_path):
     pairs = [pair("a", n, section=tag) for n, tag in enumerate(["H1", "RES", "CON", "RES"])]
     assert "| made-up | 1 | 0 | 0 | 0 | 2 | 1 | 0 | 0 |" in card_of(tmp_path, *pairs)[1]
