@@ -53,6 +53,12 @@ def article(meta, after="", ids='<article-id pub-id-type="pmid">12</article-id>'
     [
         article(f'{MAIN}<trans-abstract xml:lang="FR">{TRANSLATED}</trans-abstract>'),
         article(f"{MAIN}<trans-abstract>{TRANSLATED}</trans-abstract>"),
+        article(
+            f'<abstract abstract-type="summary"><p>Asthma is common.</p></abstract>{MAIN}'
+            '<trans-abstract xml:lang="fr" abstract-type="executive-summary"><p>En bref.</p>'
+            "</trans-abstract>",
+            f'<sub-article article-type="translation" xml:lang="fr">{STUB}</sub-article>',
+        ),
         article(f'{MAIN}<abstract xml:lang="fr-CA">{TRANSLATED}</abstract>'),
         article(
             MAIN, f'<sub-article article-type="translation" xml:lang="fr">{STUB}</sub-article>'
@@ -91,6 +97,13 @@ def test_jats_nested_sections(tmp_path, outer, tags):
     [
         ('<license xlink:href="https://creativecommons.org/licenses/by-nc/3.0/"/>', "cc-by-nc-3.0"),
         ("<license><p>See creativecommons.org/licenses/by/4.0.</p></license>", "cc-by-4.0"),
+        (
+            '<license><ali:license_ref xmlns:ali="http://www.niso.org/schemas/ali/1.0/">'
+            "https://creativecommons.org/licenses/by-nc/4.0/</ali:license_ref><license-p>Data: "
+            '<ext-link xlink:href="https://creativecommons.org/publicdomain/zero/1.0/"/>'
+            "</license-p></license>",
+            "cc-by-nc-4.0",
+        ),
         ("<license><p>All rights reserved.</p></license>", "other"),
         ("", None),
     ],
@@ -99,6 +112,38 @@ def test_jats_license(tmp_path, license, expected):
     french = f'<trans-abstract xml:lang="fr">{TRANSLATED}</trans-abstract>'
     text = article(f"<permissions>{license}</permissions>{MAIN}{french}")
     assert {row["license"] for row in rows(build(tmp_path, {"a.xml": text}))} == {expected}
+
+
+def permissions(kind):
+    link = f"https://creativecommons.org/licenses/{kind}/4.0/"
+    return f'<permissions><license xlink:href="{link}"/></permissions>'
+
+
+@pytest.mark.parametrize(
+    ("own", "translated", "expected"),
+    [
+        (permissions("by"), "", "cc-by-4.0"),
+        (permissions("by"), permissions("by"), "cc-by-4.0"),
+        (permissions("by"), permissions("by-nc"), "other"),
+        ("", permissions("by"), None),
+        (f"<supplementary-material>{permissions('by')}</supplementary-material>", "", None),
+    ],
+)
+def test_a_jats_license_must_cover_both_texts(tmp_path, own, translated, expected):
+    stub = STUB.replace("<abstract>", f"{translated}<abstract>")
+    after = f'<sub-article article-type="translation" xml:lang="fr">{stub}</sub-article>'
+    release = build(tmp_path, {"a.xml": article(own + MAIN, after)})
+    assert {row["license"] for row in rows(release)} == {expected}
+
+
+def test_jats_title_groups_by_language(tmp_path):
+    titles = {"en": "Asthma in the child", "fr": "L'asthme chez l'enfant"}
+    groups = "".join(
+        f'<title-group xml:lang="{lang}"><article-title>{title}</article-title></title-group>'
+        for lang, title in titles.items()
+    )
+    text = article(groups).replace("<article ", '<article xml:lang="en" ')
+    assert pairs(build(tmp_path, {"a.xml": text})) == [tuple(titles.values())]
 
 
 def test_two_jats_files_with_one_id_give_one_document(tmp_path):

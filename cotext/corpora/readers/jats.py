@@ -24,6 +24,7 @@ _CREATIVE_COMMONS = re.compile(
 )
 _ASIDE = re.compile(
     "key|highlight|graphic|teaser|toc|plain|lay|video|precis|short|editor|author|web|synopsis|teach"
+    "|executive|objectives|stereochem"
 )
 _NOT_PROSE = {"title", "label", "object-id", "kwd-group", "fig", "table-wrap", "fn-group"}
 
@@ -45,11 +46,14 @@ def _article(article: Element, fallback_id: str) -> Article:
     abstracts: dict[str, list[Division]] = {}
     asides = 0
     # Children only: a translation inside a review or a reply translates that, not the article.
-    for version in [article, *article.iterfind("{*}sub-article[@article-type='translation']")]:
+    versions = [article, *article.iterfind("{*}sub-article[@article-type='translation']")]
+    for version in versions:
         for front in _fronts(version):
             for title, inherited in _titles(front, declared_language(version)):
                 titles.setdefault(inherited or _language_of(title), title)
-            for abstract in front.iterchildren("{*}abstract", "{*}trans-abstract"):
+            found = front.iterchildren("{*}abstract", "{*}trans-abstract")
+            # A `summary` or the like is the abstract only where there is no other.
+            for abstract in sorted(found, key=lambda e: e.get("abstract-type", "main") != "main"):
                 lang = declared_language(abstract)
                 if not lang and local_name(abstract) == "abstract":
                     lang = declared_language(version)
@@ -60,7 +64,7 @@ def _article(article: Element, fallback_id: str) -> Article:
                     abstracts[lang] = _divisions(abstract)
     own_id = _own_id(article) or fallback_id
     original = declared_language(article)
-    return Article(own_id, own_id, titles, abstracts, original, _license(article), asides=asides)
+    return Article(own_id, own_id, titles, abstracts, original, _license(versions), asides=asides)
 
 
 def _fronts(version: Element) -> list[Element]:
@@ -81,10 +85,9 @@ def _titles(front: Element, lang: str | None) -> Iterator[tuple[str, str | None]
                 is_main = local_name(title) == "article-title"
                 if subtitle.strip() and (is_main or holder is not group):
                     text += f" {subtitle}" if text.endswith(tuple(":.?!")) else f": {subtitle}"
-                yield (
-                    text,
-                    declared_language(title) or (lang if is_main else declared_language(holder)),
-                )
+                # JATS 1.4 repeats the title-group, once for each language.
+                declared = declared_language(title) or declared_language(holder)
+                yield text, declared or (lang if is_main else None)
 
 
 def _divisions(abstract: Element) -> list[Division]:
@@ -137,12 +140,23 @@ def _own_id(article: Element) -> str | None:
     return next(filter(None, map(by_type.get, ("pmid", "doi", "pmc", "publisher-id"))), None)
 
 
-def _license(article: Element) -> str | None:
+def _license(versions: list[Element]) -> str | None:
+    """The article's licence; `other` if a translation has a different one."""
+    own, *others = map(_stated_license, versions)
+    return "other" if own and set(others) - {own, None} else own
+
+
+def _stated_license(version: Element) -> str | None:
     """The Hub's id for a Creative Commons licence; `other` for any other."""
-    license = article.find("{*}front/{*}article-meta//{*}license")
-    if license is None:
+    # Not any descendant: a figure or a supplement may have a licence of its own.
+    paths = ("{*}permissions/{*}license", "{*}license")
+    found = [each for front in _fronts(version) for path in paths for each in front.findall(path)]
+    if not found:
         return None
-    links = [link for element in license.iter("*") for link in map(str, element.attrib.values())]
-    if match := _CREATIVE_COMMONS.search(" ".join([*links, text_of(license)])):
+    license = found[0]
+    # The prose may also link to other terms, such as a CC0 waiver for the data.
+    named = [*license.attrib.values(), *map(text_of, license.iterfind("{*}license_ref"))]
+    links = [link for element in license.iter("*") for link in element.attrib.values()]
+    if match := _CREATIVE_COMMONS.search(" ".join(map(str, [*named, *links, text_of(license)]))):
         return f"{'cc0' if match[2] else 'cc-' + match[1].lower()}-{match[3]}"
     return "other"
