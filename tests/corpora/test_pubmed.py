@@ -108,6 +108,19 @@ def test_the_old_root_and_books(tmp_path):
     assert pairs(build(tmp_path, files)) == sentences(1) + sentences(2)
 
 
+def test_a_set_of_whole_books_with_a_deletion(tmp_path):
+    english, french = "Asthma in the child", "L'asthme chez l'enfant"
+    books = "".join(
+        f'<BookDocument><PMID Version="1">{pmid}</PMID><Book><BookTitle>{english}</BookTitle>'
+        f"</Book><VernacularTitle>{french}</VernacularTitle><Language>fre</Language></BookDocument>"
+        for pmid in (1, 2)
+    )
+    deleted = '<DeleteDocument><PMID Version="1">1</PMID></DeleteDocument>'
+    release = build(tmp_path, {"a.xml": f"<BookDocumentSet>{books}{deleted}</BookDocumentSet>"})
+    assert pairs(release) == [(english, french)]
+    assert rows(release)[0]["doc_id"] == "pubmed/2"
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "iso-8859-1"])
 def test_any_declared_encoding(tmp_path, encoding):
     prolog = f'<?xml version="1.0" encoding="{encoding.removesuffix("-sig")}"?>\r\n'

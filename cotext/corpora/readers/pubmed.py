@@ -13,6 +13,7 @@ _DELETIONS = ("DeleteCitation", "DeleteDocument")
 _RECORDS_BY_ROOT = {
     "pubmedarticleset": ("PubmedArticle", "PubmedBookArticle", *_DELETIONS),
     "pubmedbookarticleset": ("PubmedBookArticle", *_DELETIONS),
+    "bookdocumentset": ("BookDocument", *_DELETIONS),
     "medlinecitationset": ("MedlineCitation", *_DELETIONS),
     "pubmedarticle": ("PubmedArticle",),
 }
@@ -105,7 +106,9 @@ def _article(citation: Element, own_id: str, version: int) -> Article:
         article = citation
     abstracts, asides = _abstracts(article.find("Abstract"), citation.findall("OtherAbstract"))
     written = _written_in(article)
-    titles = {"en": _english_title(text_of(article.find("ArticleTitle")))}
+    # Only a chapter has an ArticleTitle; a whole book has none.
+    title = text_of(article.find("ArticleTitle")) or text_of(article.find("Book/BookTitle"))
+    titles = {"en": _english_title(title)}
     if vernacular := text_of(article.find("VernacularTitle")):
         # It has no language of its own, and the article's may be English or unknown.
         possible = written - {"en"} or set(abstracts) - {"en"}
