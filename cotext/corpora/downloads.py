@@ -17,6 +17,12 @@ from cotext.documents import Langs
 from cotext.errors import CotextError
 from cotext.normalizers.languages import language_code
 
+# Where a release of OpenSubtitles has no files under our code for a language.
+_OPUS_CODES = {
+    "/OPUS-OpenSubtitles/v2018/": {"fil": "tl", "zh": "zh_cn"},
+    "/OPUS-OpenSubtitles/v2024/": {"fil": "tl", "zh": "zh_CN"},
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Fetched:
@@ -43,7 +49,7 @@ def download_sources(sources: Sequence[Source], langs: Langs, folder: Path) -> d
 
 def remotes_of(download: Download, langs: Langs) -> list[Remote]:
     """The files to fetch. For E-utilities that is the list of PMIDs, unless it is local."""
-    url = download.url.replace("{first}", langs[0]).replace("{second}", langs[1])
+    url = _with_languages(download.url, langs)
     if download.pmids:
         return [Remote(download.pmids, download.sha256)] if "://" in download.pmids else []
     if download.listing:
@@ -57,6 +63,12 @@ def remotes_of(download: Download, langs: Langs) -> list[Remote]:
     return [
         Remote(url, sha256, f"{url}.md5" if download.md5 else None) for url, sha256 in addresses
     ]
+
+
+def _with_languages(url: str, langs: Langs) -> str:
+    codes = next((codes for release, codes in _OPUS_CODES.items() if release in url), {})
+    first, second = sorted(codes.get(lang, lang) for lang in langs)
+    return url.replace("{first}", first).replace("{second}", second)
 
 
 def _listed(url: str, pattern: str) -> list[str]:

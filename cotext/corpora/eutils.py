@@ -41,7 +41,7 @@ def _request(url: str, pmids: list[str], name: str, folder: Path) -> None:
         root = etree.fromstring(answer, etree.XMLParser(**PARSER_OPTIONS))
     except etree.XMLSyntaxError as error:
         raise CotextError(f"{url}: answered with ill-formed XML: {error.msg}") from None
-    if root.tag != "PubmedArticleSet":
+    if root.tag != "PubmedArticleSet" or root.find("ERROR") is not None:
         raise CotextError(f"{url}: answered with no records: {root.findtext('.//ERROR', root.tag)}")
     returned = {pmid.text for pmid in root.iterfind("*/*/PMID")}
     (folder / "missing").write_text("\n".join(pmid for pmid in pmids if pmid not in returned))

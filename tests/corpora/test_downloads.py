@@ -10,6 +10,8 @@ import pytest
 import cotext
 from cotext import CotextError
 from cotext.corpora import transfers
+from cotext.corpora.downloads import remotes_of
+from cotext.corpora.recipe import Download, load_recipe, recipe_file
 from cotext.corpora.transfers import Remote, fetch
 from tests.raw_files import pairs, pubmed, record, sentences, write
 
@@ -120,9 +122,11 @@ def test_pmids_go_through_e_utilities_within_its_limits(server, tmp_path):
     archive = shutil.make_archive(tmp_path / "lists", "zip", write(tmp_path / "lists", lists))
     download = f'url = "{server.url}/efetch", pmids = "{archive}"'
 
-    server.answer_form = lambda form: b"<eFetchResult><ERROR>Try later</ERROR></eFetchResult>"
-    with pytest.raises(CotextError, match="no records: Try later"):
-        build(tmp_path, download)
+    for root in (b"eFetchResult", b"PubmedArticleSet"):
+        answer = b"<%b><ERROR>Try later</ERROR></%b>" % (root, root)
+        server.answer_form = lambda form, answer=answer: answer
+        with pytest.raises(CotextError, match="no records: Try later"):
+            build(tmp_path, download)
     server.answer_form = efetch
     release = build(tmp_path, download)
     build(tmp_path, download)
@@ -146,3 +150,25 @@ def test_sources_share_out_one_downloaded_archive(server, tmp_path):
     release = cotext.build(recipe, langs="en,fr", output=tmp_path / "release")
     assert (pairs(release, "train"), pairs(release, "test")) == (sentences(1), sentences(2))
     assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("langs", "names"),
+    [
+        ("ru,en", ["xml/en-ru.xml.gz", "raw/en.zip", "raw/ru.zip"]),
+        ("zh,en", ["xml/en-zh_cn.xml.gz", "raw/en.zip", "raw/zh_cn.zip"]),
+        ("tl,fr", ["xml/fr-tl.xml.gz", "raw/fr.zip", "raw/tl.zip"]),
+    ],
+)
+def test_opus_is_addressed_by_its_own_language_codes(langs, names):
+    corpus = load_recipe(recipe_file("opensubtitles"), langs=langs).subtitles
+    urls = [remotes_of(each, corpus.pair)[0].url for each in corpus.sources[-1].downloads]
+    assert [url.partition("/v2018/")[2] for url in urls] == names
+
+
+@pytest.mark.parametrize(
+    ("folder", "name"), [("OPUS-OpenSubtitles/v2024", "en-zh_CN"), ("elsewhere", "en-zh")]
+)
+def test_the_codes_depend_on_the_address(folder, name):
+    download = Download(url=f"http://127.0.0.1/{folder}/{{first}}-{{second}}")
+    assert remotes_of(download, ("en", "zh"))[0].url.endswith(f"/{name}")
