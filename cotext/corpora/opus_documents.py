@@ -26,7 +26,9 @@ _TEXT = r"(?:[^<>&\x00-\x08\x0b\x0c\x0e-\x1f]|&(?:amp|lt|gt|quot|apos);)*"  # `c
 _VALUE = r'"(?:[^<>&"]|&(?:amp|lt|gt|quot|apos);)*"'
 _ATTRIBUTES = f"(?: [a-z_]+={_VALUE})*"
 _TIME = f"<time id={_VALUE} value={_VALUE} ?/>"
-_CONTENT = f"{_TEXT}(?:(?:{_TIME}|<w{_ATTRIBUTES}>{_TEXT}</w>){_TEXT})*"
+_TIME_OR_WORD = f"(?:{_TIME}|<w{_ATTRIBUTES}>{_TEXT}</w>)"
+_ITALICS = f"<i>{_TEXT}(?:{_TIME_OR_WORD}{_TEXT})*</i>"  # in older documents
+_CONTENT = f"{_TEXT}(?:(?:{_TIME_OR_WORD}|{_ITALICS}){_TEXT})*"
 _PLAIN_SENTENCES = rf"^(?:<s{_ATTRIBUTES} id={_VALUE}{_ATTRIBUTES}>{_CONTENT}</s>\s*)+$"
 _USUAL_TIME = r"^\d\d:\d\d:\d\d[,.]\d\d\d$"
 _MS_BY_CHARACTER = np.array([36e6, 36e5, 0, 6e5, 6e4, 0, 1e4, 1e3, 0, 100, 10, 1], np.int64)
@@ -103,7 +105,11 @@ def _if_plain(content: bytes) -> bytes | None:
     is_utf8 = (rest.getroottree().docinfo.encoding or "UTF-8").upper() == "UTF-8"
     if not is_utf8 or any(child.tag != "meta" for child in rest):
         return None
-    return sentences if pc.match_substring_regex(column, _PLAIN_SENTENCES).true_count else None
+    if not pc.match_substring_regex(column, _PLAIN_SENTENCES).true_count:
+        return None
+    if b"<i>" not in sentences:
+        return sentences
+    return sentences.replace(b"<i>", b"").replace(b"</i>", b"")
 
 
 def _made_plain(file: InputFile, content: bytes) -> bytes:

@@ -5,10 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cotext.corpora import opus_documents
 from cotext.corpora.files import InputFile
 from cotext.corpora.opus_alignments import link_groups
 from cotext.corpora.opus_documents import read_transcript
+from cotext.corpora.readers.opus import DocumentName, document_name
 from cotext.errors import CotextError
+from tests import raw_files
 from tests.raw_files import dropped, pairs, rows
 from tests.subtitle_files import (
     SPEECH,
@@ -62,6 +65,47 @@ def test_tokens_become_plain_text(tmp_path, between):
     text = document(['He said , " I don \'t know . "'], tokenised=True)
     file = saved(tmp_path, text.replace("</w>\n", f"</w>{between}"))
     assert read_transcript(file, "en").texts.to_pylist() == ['He said, "I don\'t know."']
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<i>Hel</i>lo <i>there</i>.",
+        '<i>\n<w id="1">Hello</w>\n</i>\n<i><w id="2">there</w></i><w id="3">.</w>',
+    ],
+)
+def test_italics_need_no_tree(tmp_path, monkeypatch, content):
+    monkeypatch.delattr(opus_documents, "_made_plain")
+    file = saved(tmp_path, f'<document><s id="1">{content}</s></document>')
+    assert read_transcript(file, "en").texts.to_pylist() == ["Hello there."]
+
+
+def test_italics_left_open_are_ill_formed(tmp_path):
+    with pytest.raises(CotextError, match="ill-formed XML"):
+        read_transcript(saved(tmp_path, ACROSS_BLOCKS.replace("Four.", "<i>Four.")), "en")
+
+
+@pytest.mark.parametrize(
+    ("folder", "lang"),
+    [
+        ("pt_br", "pt"),
+        ("zh_CN", "zh"),
+        ("es_419", "es"),
+        ("tl", "fil"),
+        ("ze_en", "en"),
+        ("ze_zh", "zh"),
+        ("en_ze", "en"),
+        ("zh_ze", "zh"),
+    ],
+)
+def test_the_language_codes_of_opus(folder, lang):
+    name = document_name(f"OpenSubtitles/raw/{folder}/0/7/1.xml")
+    assert name == DocumentName(lang, "7", "1")
+
+
+def test_an_episode_is_one_film_under_either_of_its_folders(tmp_path):
+    release = build(tmp_path, opus_films(["7", "7_30_2_5", "8_30_2_6"]))
+    assert [row["group_id"] for row in rows(release)] == ["7"] * 6 + ["8"] * 6
 
 
 def test_a_declared_encoding_is_followed(tmp_path):
@@ -207,3 +251,14 @@ def test_the_real_film(shared, tmp_path):
     unfiltered = pairs(build(tmp_path, files, "completions = []\nmin_overlap = 0", langs="en,et"))
     assert len(expected) == 1714
     assert [tuple(text.replace(" ", "") for text in pair) for pair in unfiltered] == expected
+
+
+@pytest.mark.parametrize("codes", [("en", "zh_tw"), ("ze_en", "ze_zh")])
+def test_variants_of_a_language_are_read_from_paths(tmp_path, codes):
+    texts = "Hurry up!", "快點！"
+    files = {"{}-{}.xml.gz".format(*codes): alignment(link_group(["1;1"], langs=codes))}
+    for number, (code, text) in enumerate(zip(codes, texts, strict=True), 1):
+        member = f"OpenSubtitles/raw/{code}/1999/7/{number}.xml"
+        files[f"{code}.zip"] = zipped({member: document([text])})
+    release = raw_files.build(tmp_path, files, "opensubtitles", langs="en,zh", dev=0, test=0)
+    assert pairs(release) == [texts]

@@ -24,10 +24,12 @@ from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES, language_code
 
 # LANG/YEAR/FILM/SUBTITLE.xml in OpenSubtitles, LANG/FILM.xml elsewhere.
 _LAYOUT = re.compile(
-    r"(?:^|/)(?P<lang>[a-z]{2,3}(?:_[a-z]{2,4})?)/(?:\d+/(?P<film>[^/]+)/)?(?P<stem>[^/]+)"
+    r"(?:^|/)(?P<lang>[a-z]{2,3}(?:_[a-z0-9]{2,4})?)/(?:\d+/(?P<film>[^/]+)/)?(?P<stem>[^/]+)"
     r"\.xml(?:\.gz)?\Z",
     re.IGNORECASE,
 )
+# v2024 may add the series, season and number to an episode, and has it under the bare id too.
+_EPISODE = re.compile(r"(\d+)(?:_\d+){3}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +42,11 @@ class DocumentName:
 def document_name(path: str) -> DocumentName | None:
     if not (match := _LAYOUT.search(path.replace("\\", "/"))):
         return None
-    lang = language_code(match["lang"].partition("_")[0]) or match["lang"]
-    return DocumentName(lang, match["film"] or match["stem"], match["stem"])
+    # `ze_en` and `ze_zh` are the halves of subtitles that show both languages.
+    lang = language_code(match["lang"].removeprefix("ze_").partition("_")[0]) or match["lang"]
+    episode = _EPISODE.fullmatch(match["film"] or "")
+    film = episode[1] if episode else match["film"] or match["stem"]
+    return DocumentName(lang, film, match["stem"])
 
 
 def film_id(first: DocumentName, second: DocumentName | None = None) -> str:
