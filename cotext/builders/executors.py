@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, as_completed
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, as_completed
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 _BYTES_WORTH_A_WORKER = 4 << 20
 _WAIT_FOR_CLUSTER_SECONDS = 600
 _IDLE_SECONDS = 20  # after which a worker leaves, so that none outlives a killed build for long
+_WORKER_DIED = "a worker died, perhaps for lack of memory; run the same command again"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,7 @@ class Workers:
         self.count = count
         self._stack = stack
         self._executor = executor
+        self._is_borrowed = executor is not None
 
     def fill(self, stage: str, tasks: Sequence[Task]) -> list[Path]:
         """The entry of each task, made unless it was there."""
@@ -81,11 +83,15 @@ class Workers:
                 for future in as_completed(futures):
                     future.result()
                     done += futures[future]
-            except loky.BrokenProcessPool:
+            except BrokenExecutor:
                 raise CotextError(
-                    f"{stage}: a worker died, perhaps for lack of memory; run the same command "
-                    "again, with fewer --workers, to go on from here"
+                    f"{stage}: {_WORKER_DIED}, with fewer --workers, to go on from here"
                 ) from None
+            finally:
+                # A caller's executor outlives a failed build, and would work through its queue.
+                if self._is_borrowed:
+                    for future in futures:
+                        future.cancel()
             return [future.result() for future in futures]
 
 
@@ -99,6 +105,7 @@ def start_workers(
     with ExitStack() as stack:
         if scheduler:
             executor = _dask_executor(scheduler, stack)
+            stack.enter_context(_naming_dask_errors(scheduler))
         yield Workers(count or loky.cpu_count(), stack, executor)
 
 
@@ -116,3 +123,18 @@ def _dask_executor(scheduler: str, stack: ExitStack) -> Executor:
             f"{scheduler}: its workers have another version of cotext or its libraries"
         )
     return cast(Executor, client.get_executor(pure=False))
+
+
+@contextmanager
+def _naming_dask_errors(scheduler: str) -> Iterator[None]:
+    from distributed import KilledWorker
+
+    try:
+        yield
+    except KilledWorker:
+        raise CotextError(f"{scheduler}: {_WORKER_DIED} to go on from here") from None
+    except CancelledError:  # what becomes of every task when the scheduler is lost
+        raise CotextError(
+            f"{scheduler}: the scheduler went away or cancelled the work; run the same command "
+            "again to go on from here"
+        ) from None
