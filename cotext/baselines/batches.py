@@ -87,12 +87,19 @@ def as_batch(rows: Sequence[PackedRow], shape: Shape) -> Batch:
     )
 
 
-def by_length(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:
-    """Indices in groups of like length, each of at most `tokens` once padded, longest first."""
+def by_length(lengths: Sequence[int], tokens: int, even: bool = False) -> Iterator[list[int]]:
+    """Indices in groups of like length, each of at most `tokens` once padded, longest first.
+
+    `even` groups may be an eighth of that, rather than have a row that is a quarter padding.
+    """
     order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
     start = 0
     while start < len(order):
-        count = max(1, tokens // lengths[order[start]])
+        longest = lengths[order[start]]
+        count = max(1, tokens // longest)
+        if even:
+            alike = sum(4 * lengths[index] > 3 * longest for index in order[start : start + count])
+            count = max(alike, count // 8)
         yield order[start : start + count]
         start += count
 
@@ -113,9 +120,11 @@ class Packer:
     target_width: int
 
     @classmethod
-    def suiting(cls, tokens: int, mean_source: float, mean_target: float) -> "Packer":
+    def suiting(cls, tokens: int, mean_source: float, mean_target: float, longest: int) -> "Packer":
         # Narrower rows are hard to fill, and wider ones waste attention on other examples.
         target_width = 32 * ceil(2.5 * mean_target / 32)
+        if target_width > (enough := 32 * ceil(longest / 32)):
+            return cls(tokens, enough, enough)
         source_width = 8 * ceil(target_width * mean_source / mean_target / 8)
         return cls(tokens, source_width, target_width)
 

@@ -42,6 +42,10 @@ class Corpus:
         """Of sources and of targets."""
         return np.asarray(np.diff(self._bounds).reshape(-1, 2).mean(0))
 
+    @property
+    def longest(self) -> int:
+        return int(np.diff(self._bounds).max())
+
 
 def encode_examples(vocabulary: Vocabulary, batch: Sequence[Example]) -> list[Pair]:
     sources = vocabulary.encode([example.source for example in batch], "source")
@@ -72,7 +76,7 @@ def tokenised(
         (folder / "tally.json").write_bytes(msgspec.json.encode(tally))
 
     folder = Path(__file__).parent
-    modules = [folder / name for name in ("corpus.py", "data.py", "vocabulary.py", "pretrained.py")]
+    modules = [folder / "corpus.py", folder / "data.py", *sorted(folder.glob("*vocabulary.py"))]
     code = [sha256_of(file) for file in (Path(examples.__file__), *modules)]
     key = key_of(selection.key, layout, vocabulary.digest, max_length, code)
     return Corpus(cached("tokens", key, write))

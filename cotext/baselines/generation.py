@@ -87,7 +87,7 @@ class Writer:
         longest = self.run.experiment.training.max_length
         fits = [len(ids) <= min(longest, translator.model.longest or longest) for ids in sources]
         short = [row for row, is_short in zip(rows, fits, strict=True) if is_short]
-        results = iter(translator.translate_rows(short, search, fixed_tags=self.tags))
+        results = iter(translator.translate_rows(short, search, fixed_tags=self.tags, whole=True))
         return [
             _judged(next(results), size) if is_short else TOO_LONG
             for size, is_short in zip(sizes, fits, strict=True)

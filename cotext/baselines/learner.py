@@ -19,13 +19,18 @@ _ADAM_STATE = ("step", "exp_avg", "exp_avg_sq")
 
 
 def learning_rate(settings: Training, number: int) -> float:
-    """Rises in a line through the warm-up, then falls as the inverse square root."""
+    """Rises through the warm-up, falls as the inverse square root, and last falls in a line."""
     progress = number / settings.warmup
-    return settings.learning_rate * min(progress, float(progress**-0.5))
+    cooling = (settings.updates + 1 - number) / max(1, settings.cooldown * settings.updates)
+    return settings.learning_rate * min(progress, float(progress**-0.5)) * min(1, cooling)
 
 
 class Learner:
-    def __init__(self, model: Model, settings: Training, seed: int, team: Team) -> None:
+    def __init__(
+        self, model: Model, settings: Training, seed: int, team: Team, tags: int = 0
+    ) -> None:
+        """Each target opens with so many `tags`."""
+        self._tags = tags
         self.model, self._settings, self._seed, self._team = model.train(), settings, seed, team
         self.device = model.output.weight.device
         self.dtype = find_dtype(settings.precision, self.device)
@@ -107,8 +112,10 @@ class Learner:
     def _backward(self, batch: Batch) -> None:
         is_mixed = self.dtype != torch.float32
         with torch.autocast(self.device.type, torch.bfloat16, is_mixed, cache_enabled=False):
-            states, smoothing = self.model(batch), self._settings.label_smoothing
-            loss = summed_loss(states, self.model.output, batch.target, smoothing, self._compiled)
+            target, settings = batch.target, self._settings
+            counts = torch.where(target.positions < self._tags, settings.tag_weight, 1.0)
+            arguments = target.ids, counts * (target.examples > 0), settings.label_smoothing
+            loss = summed_loss(self.model(batch), self.model.output, *arguments, self._compiled)
         loss.backward()
         self._loss.add_(loss.detach())
 

@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from cotext.baselines.attention import product_dtype
 from cotext.baselines.batches import Rows
 
 _LOGITS_AT_ONCE = {"cpu": 1 << 25, "cuda": 1 << 28}
@@ -16,12 +17,16 @@ _Kernel = Callable[[Tensor, Tensor, float], Tensor]
 
 
 def summed_loss(
-    states: Tensor, output: nn.Linear, target: Rows, smoothing: float, compiled: bool = False
+    states: Tensor,
+    output: nn.Linear,
+    ids: Tensor,
+    counts: Tensor,
+    smoothing: float,
+    compiled: bool = False,
 ) -> Tensor:
-    """Over the real tokens of `target`. `output.bias`, if there is one, is not trained."""
+    """Each of `ids` counts as often as `counts` says. `output.bias`, if any, is not trained."""
     kernel = _compiled_kernel() if compiled else _in_cache if states.is_cpu else _to_gradient
-    is_real = target.examples.flatten() > 0
-    arguments = target.ids.flatten(), is_real, smoothing, kernel
+    arguments = ids.flatten(), counts.flatten(), smoothing, kernel
     loss: Tensor = _Loss.apply(states.flatten(0, 1), output.weight, output.bias, *arguments)
     return loss
 
@@ -51,15 +56,13 @@ class _Loss(torch.autograd.Function):
         weight: Tensor,
         bias: Tensor | None,
         ids: Tensor,
-        is_real: Tensor,
+        counts: Tensor,
         smoothing: float,
         kernel: _Kernel,
     ) -> Tensor:
-        device = states.device.type
-        is_mixed = torch.is_autocast_enabled(device)
-        narrow = weight.to(torch.get_autocast_dtype(device)) if is_mixed else weight
-        # Padding adds nothing to the weights' gradient once its states are zero.
-        states = states.to(narrow.dtype) * is_real[:, None]
+        narrow = weight.to(product_dtype(weight))
+        states = states.to(narrow.dtype)
+        counted = states * counts[:, None].to(narrow.dtype)
         states_gradient, weight_gradient = torch.empty_like(states), torch.zeros_like(weight)
         losses = torch.empty_like(ids, dtype=weight.dtype)
         rows = _rows_at_once(weight)
@@ -71,9 +74,9 @@ class _Loss(torch.autograd.Function):
                 logits += bias
             losses[part] = kernel(logits, ids[part], smoothing)
             torch.mm(logits, narrow, out=states_gradient[part])
-            weight_gradient += logits.T @ states[part]
-        context.save_for_backward(states_gradient.mul_(is_real[:, None]), weight_gradient)
-        return (losses * is_real).sum()
+            weight_gradient += logits.T @ counted[part]
+        context.save_for_backward(states_gradient.mul_(counts[:, None]), weight_gradient)
+        return (losses * counts).sum()
 
     @staticmethod
     def backward(context: Any, scale: Tensor) -> tuple[Tensor | None, ...]:

@@ -35,13 +35,14 @@ class Mixture:
         shares = np.array([weight or size for weight, size in zip(weights, sizes, strict=True)])
         shares = shares / shares.sum()
         mean_source, mean_target = shares @ [corpus.mean_lengths for corpus in corpora]
+        longest = max(corpus.longest for corpus in corpora)
         in_an_update = update_tokens / mean_target
         # No more than the data, lest copies of an example meet in one update.
         pool = min(_UPDATES_IN_A_POOL * in_an_update, _LARGEST_POOL, sum(sizes))
         self._quotas = shares * max(pool, len(corpora))
         self._orders: dict[int, tuple[int, NDArray[np.int64]]] = {}
         self._group: Callable[[Sequence[Pair]], Iterator[Update]] = (
-            Packer.suiting(update_tokens, mean_source, mean_target)
+            Packer.suiting(update_tokens, mean_source, mean_target, longest)
             if packs
             else partial(unpacked, tokens=update_tokens)
         )

@@ -81,7 +81,9 @@ def prepare_run(
         old = open_run(folder).record
         record = replace(old, experiment=experiment, releases=digests, parent=start)
         changes = _differences(msgspec.to_builtins(old), msgspec.to_builtins(record))
-        if fixed := [key for key in changes if key.rpartition(".")[2] not in _MAY_CHANGE]:
+        # A cool-down is laid out from the last update.
+        free = _MAY_CHANGE - {"updates"} if experiment.training.cooldown else _MAY_CHANGE
+        if fixed := [key for key in changes if key.rpartition(".")[2] not in free]:
             keys = ", ".join(key.removeprefix("experiment.") for key in fixed)
             raise CotextError(f"{folder}: holds a run that differs in {keys}; use another folder")
     else:
@@ -120,7 +122,7 @@ def _write_vocabulary(
     texts = sample_texts(selections, layout, experiment.vocabulary.sentences)
     if model.pretrained:
         with needing_extra("transformers"):
-            from cotext.baselines.pretrained import adopt_vocabulary
+            from cotext.baselines.pretrained_vocabulary import adopt_vocabulary
         adopt_vocabulary(folder, model.pretrained, model.prompt, layout, texts)
     else:
         learn_pieces(folder, texts, experiment.vocabulary)

@@ -138,7 +138,7 @@ def open_vocabulary(folder: Path, experiment: Experiment) -> Vocabulary:
         if not experiment.model.pretrained:
             return SentencePieces(folder)
         with needing_extra("transformers"):
-            from cotext.baselines.pretrained import PretrainedVocabulary
+            from cotext.baselines.pretrained_vocabulary import PretrainedVocabulary
         return PretrainedVocabulary(folder)
 
 
@@ -146,10 +146,13 @@ def new_model(experiment: Experiment, vocabulary: Vocabulary, published_weights:
     size, dropout = experiment.model, experiment.training.dropout
     if not size.pretrained:
         return Transformer(size, vocabulary.size, dropout)
-    from cotext.baselines.pretrained import Pretrained, PretrainedVocabulary
+    from cotext.baselines.pretrained import Pretrained
+    from cotext.baselines.pretrained_vocabulary import PretrainedVocabulary
+    from cotext.baselines.t5 import T5
 
     assert isinstance(vocabulary, PretrainedVocabulary)
-    return Pretrained(vocabulary, dropout, size.pretrained if published_weights else None)
+    kind = T5 if vocabulary.config().model_type in ("t5", "mt5") else Pretrained
+    return kind(vocabulary, dropout, size.pretrained if published_weights else None)
 
 
 def _read_tensors(file: Path, of_optimiser: bool) -> dict[str, Tensor]:

@@ -56,7 +56,8 @@ def train_run(
                 dropped = "".join(f", {n:,} {why}" for why, n in corpus.tally.dropped.items())
                 print(f"{selection}: {len(corpus):,} examples{dropped}", file=sys.stderr)
         model = _starting_model(run, vocabulary, parent, resumes=saved is not None).to(device)
-        learner = Learner(model, settings, experiment.seed, team)
+        tags = len(experiment.examples.target_levels)
+        learner = Learner(model, settings, experiment.seed, team, tags)
         if saved:
             learner.restore_optimiser(run.optimiser_state())
         weights = [source.weight for source in experiment.sources]

@@ -1,18 +1,23 @@
 """The Transformer of Vaswani et al.: norms after each block, sinusoids, ReLU."""
 
-from math import log, prod
+from math import log
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import scaled_dot_product_attention
 
+from cotext.baselines.attention import (
+    Cache,
+    CachingModel,
+    KeysAndValues,
+    Memory,
+    additive,
+    attended,
+    product_dtype,
+    visible,
+)
 from cotext.baselines.batches import Batch, Rows
 from cotext.baselines.experiment import Architecture
-from cotext.baselines.model import Decoder, Dropout, Model, of_beams
-
-KeysAndValues = tuple[Tensor, Tensor]  # each [rows, heads, length, head width]
-_STEPS_BETWEEN_TIDYING = 12
-_UNSEEN = -(2.0**15)  # finite, so that no kernel meets a tile of nothing but infinities
+from cotext.baselines.model import Dropout
 
 
 class Block(nn.Module):
@@ -51,13 +56,7 @@ class Attention(Block):
         return [part.transpose(1, 2) for part in parts]
 
     def attend(self, states: Tensor, queries: Tensor, seen: KeysAndValues, mask: Tensor) -> Tensor:
-        if queries.is_cpu:  # where the fused kernel is slow for a few queries, and for gradients
-            keys, values = (part.contiguous() for part in seen) if self.training else seen
-            scores = mask.add(queries.contiguous() @ keys.mT, alpha=self.head_width**-0.5)
-            mixed = scores.softmax(3) @ values
-        else:
-            mixed = scaled_dot_product_attention(queries, *seen, mask)
-        return self.finish(states, mixed.transpose(1, 2).flatten(2))
+        return self.finish(states, attended(queries, seen, mask, self.head_width**-0.5))
 
 
 class SelfAttention(Attention):
@@ -65,7 +64,7 @@ class SelfAttention(Attention):
         super().__init__(size, dropout)
         self.query_key_value = nn.Linear(size.width, 3 * size.width)
 
-    def forward(self, states: Tensor, mask: Tensor, cache: "Cache | None" = None) -> Tensor:
+    def forward(self, states: Tensor, mask: Tensor, cache: Cache | None = None) -> Tensor:
         queries, keys, values = self.split(self.query_key_value(states))
         seen = cache.extended(keys, values) if cache else (keys, values)
         return self.attend(states, queries, seen, mask)
@@ -110,7 +109,7 @@ class DecoderLayer(nn.Module):
         mask: Tensor,
         source: Tensor | KeysAndValues,
         source_mask: Tensor,
-        cache: "Cache | None" = None,
+        cache: Cache | None = None,
     ) -> Tensor:
         """A search reads the source once, and passes its keys and values."""
         if isinstance(source, Tensor):
@@ -120,9 +119,7 @@ class DecoderLayer(nn.Module):
         return result
 
 
-class Transformer(Model):
-    packs = True
-
+class Transformer(CachingModel):
     def __init__(self, size: Architecture, vocabulary: int, dropout: float = 0.0) -> None:
         super().__init__()
         self.width = size.width
@@ -150,15 +147,15 @@ class Transformer(Model):
         # A target starts from a vector of zeros, as Marian's do.
         previous = self.target_embedding(target.ids.roll(1, 1)) * (target.positions > 0)[..., None]
         states = self.placed(previous, target.positions)
-        mask = additive(_visible(target, target).tril(), states.dtype)
-        source_mask = additive(_visible(target, source), states.dtype)
+        mask = additive(visible(target, target).tril(), states.dtype)
+        source_mask = additive(visible(target, source), states.dtype)
         for layer in self.decoder_layers:
             states = layer(states, mask, encoded, source_mask)
         return states
 
     def encode(self, source: Rows) -> Tensor:
         states = self.placed(self.source_embedding(source.ids), source.positions)
-        mask = additive(_visible(source, source), states.dtype)
+        mask = additive(visible(source, source), states.dtype)
         for layer in self.encoder_layers:
             states = layer(states, mask)
         return states
@@ -169,13 +166,25 @@ class Transformer(Model):
         rates = (torch.arange(0, self.width, 2, device=device) * (-log(1e4) / self.width)).exp()
         angles = torch.arange(first, first + positions.shape[1], device=device)[:, None] * rates
         sinusoids = nn.functional.embedding(positions, torch.cat([angles.sin(), angles.cos()], 1))
-        is_mixed = torch.is_autocast_enabled(device.type)
-        dtype = torch.get_autocast_dtype(device.type) if is_mixed else embedded.dtype
-        states: Tensor = self.dropout(sinusoids.add(embedded, alpha=self.width**0.5).to(dtype))
+        summed = sinusoids.add(embedded, alpha=self.width**0.5)
+        states: Tensor = self.dropout(summed.to(product_dtype(embedded)))
         return states
 
-    def decoder(self, source: Rows, beam: int) -> Decoder:
-        return CachedDecoder(self, source, beam)
+    def read(self, source: Rows) -> list[KeysAndValues]:
+        encoded = self.encode(source)
+        return [each.read(encoded) for each in self.modules() if isinstance(each, CrossAttention)]
+
+    def step(self, previous: Tensor | None, position: int, memory: Memory) -> Tensor:
+        if previous is None:
+            embedded = self.output.weight.new_zeros(*memory.ancestry.shape[:2], self.width)
+        else:
+            embedded = self.target_embedding(previous)
+        states = self.placed(embedded, embedded.new_zeros(1, 1, dtype=torch.long), position)
+        mask = additive(memory.ancestry, states.dtype)
+        layers = zip(self.decoder_layers, memory.sources, memory.caches, strict=True)
+        for layer, source, cache in layers:
+            states = layer(states, mask, source, memory.source_mask, cache)
+        return states
 
     def compile_layers(self) -> None:
         # Each shape of each model in a process counts against the limit.
@@ -183,90 +192,3 @@ class Transformer(Model):
         # Layers of one kind share their compiled code, which keeps the wait short.
         for layer in (*self.encoder_layers, *self.decoder_layers):
             layer.compile(dynamic=False, fullgraph=True)
-
-
-def _visible(queries: Rows, keys: Rows) -> Tensor:
-    """[rows, queries, keys]: an example sees itself alone."""
-    asking = queries.examples[:, :, None]
-    return (asking == keys.examples[:, None, :]) | (asking == 0)  # padding must see something
-
-
-def additive(visible: Tensor, dtype: torch.dtype) -> Tensor:
-    """A mask for every head, in the form that attention would otherwise make in each layer."""
-    return torch.where(visible, 0.0, _UNSEEN).to(dtype)[:, None]
-
-
-class Cache:
-    """One layer's keys and values, of all the beams of a source in the order they were made."""
-
-    def __init__(self, store: Tensor) -> None:
-        self.store = store  # [2, sources, heads, room, head width]
-        self.length = 0
-
-    def extended(self, keys: Tensor, values: Tensor) -> KeysAndValues:
-        start, self.length = self.length, self.length + keys.shape[2]
-        all_keys, all_values = self.store[:, :, :, : self.length]
-        all_keys[:, :, start:], all_values[:, :, start:] = keys, values
-        return all_keys, all_values
-
-
-class CachedDecoder:
-    """Beams do not copy the cache: each has a mask of the entries that its ancestors made."""
-
-    def __init__(self, model: Transformer, source: Rows, beam: int) -> None:
-        encoded = model.encode(source)
-        self._model, self._position = model, 0
-        self._sources = [
-            tuple(part.contiguous() for part in attention.read(encoded))
-            for attention in model.modules()
-            if isinstance(attention, CrossAttention)
-        ]
-        self._source_mask = additive(source.examples[:, None] > 0, encoded.dtype)
-        sources, heads, _, head_width = self._sources[0][0].shape
-        shape = 2, sources, heads, _STEPS_BETWEEN_TIDYING * beam, head_width
-        self._caches = [Cache(encoded.new_zeros(shape)) for _ in self._sources]
-        self._itself = torch.eye(beam, dtype=torch.bool, device=encoded.device)
-        self._ancestry = self._itself.new_empty(sources, beam, 0)
-
-    def step(self, previous: Tensor | None) -> Tensor:
-        model, (sources, beam, length) = self._model, self._ancestry.shape
-        if length == self._caches[0].store.shape[3]:
-            self._tidy(torch.arange(sources, device=self._ancestry.device))
-        if previous is None:
-            embedded = model.target_embedding.weight.new_zeros(sources, beam, model.width)
-        else:
-            embedded = model.target_embedding(previous)
-        states = model.placed(embedded, embedded.new_zeros(1, 1, dtype=torch.long), self._position)
-        self._position += 1
-        self._ancestry = torch.cat([self._ancestry, self._itself.expand(sources, -1, -1)], 2)
-        mask = additive(self._ancestry, states.dtype)
-        layers = zip(model.decoder_layers, self._sources, self._caches, strict=True)
-        for layer, source, cache in layers:
-            states = layer(states, mask, source, self._source_mask, cache)
-        logits: Tensor = model.output(states)
-        return logits
-
-    def follow(self, parents: Tensor) -> None:
-        self._ancestry = of_beams(self._ancestry, parents)
-
-    def keep(self, sources: Tensor) -> None:
-        self._source_mask = self._source_mask[sources]
-        self._sources = [
-            tuple(part.index_select(0, sources) for part in source) for source in self._sources
-        ]
-        self._tidy(sources)
-
-    def _tidy(self, sources: Tensor) -> None:
-        """Keeps the entries that some beam descends from, which are few, and makes new room."""
-        ancestry = self._ancestry[sources]
-        beam, is_needed = ancestry.shape[1], ancestry.any(1)
-        length = int(is_needed.sum(1).max())
-        places = (~is_needed).byte().argsort(dim=1, stable=True)[:, :length]
-        self._ancestry = ancestry.gather(2, places[:, None].expand(-1, beam, -1))
-        places = nn.functional.pad(places, (0, _STEPS_BETWEEN_TIDYING * beam))
-        *stacks, room, head_width = self._caches[0].store.shape
-        starts = torch.arange(prod(stacks), device=places.device).view(stacks) * room
-        entries = starts[:, sources, :, None] + places[:, None]  # [2, sources, heads, new room]
-        for cache in self._caches:
-            kept = cache.store.view(-1, head_width).index_select(0, entries.flatten())
-            cache.store, cache.length = kept.view(*entries.shape, head_width), length

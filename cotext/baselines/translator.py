@@ -48,8 +48,10 @@ class Translator:
     ) -> None:
         self.model, self.vocabulary, self.experiment = model.frozen(dtype), vocabulary, experiment
         self.layout = experiment.examples
+        self._longest_learnt = experiment.training.max_length  # past it, a model writes nonsense
         self.device = model.output.weight.device
         self.batch_tokens = batch_tokens or _BATCH_TOKENS[self.device.type]
+        self._pays_for_padding = self.device.type == "cpu"  # a GPU would idle instead
 
     def translate_rows(
         self,
@@ -57,6 +59,7 @@ class Translator:
         search: Search | None = None,
         prefix: int = 0,
         fixed_tags: Mapping[Level, str] | None = None,
+        whole: bool = False,
     ) -> list[Translation]:
         """Forces the first `prefix` target tags. `fixed_tags` stand in for the rows' own."""
         # A row's own sentence goes last, wherever training put it, since the last is the result.
@@ -74,7 +77,8 @@ class Translator:
         levels = layout.target_levels[:prefix]
         prefixes = [[layout.tag(row, level) for level in levels] for row in rows]
         keys = [crc32(row["id"].encode()) for row in rows]
-        return self.translate([layout.source_of(row) for row in rows], search, prefixes, keys)
+        sources = [layout.source_of(row) for row in rows]
+        return self.translate(sources, search, prefixes, keys, whole)
 
     def translate(
         self,
@@ -82,34 +86,40 @@ class Translator:
         search: Search | None = None,
         prefixes: Sequence[Segments] | None = None,
         keys: Sequence[int] | None = None,
+        whole: bool = False,
     ) -> list[Translation]:
-        """A sample depends on the seed and the source's key, which by default is its index."""
+        """A sample depends on the seed and the source's key, which by default is its index.
+
+        Unless it is wanted `whole`, a window gives up context to get its last sentence translated.
+        """
         if any(isinstance(source, str) for source in sources):
             raise TypeError("each source is a sequence of segments, such as [sentence]")
         prefixes = prefixes or [()] * len(sources)
         keys = keys or range(len(sources))
         source_ids = self.vocabulary.encode(sources, "source")
         prefix_ids = [ids[:-1] for ids in self.vocabulary.encode(prefixes, "target")]
-        goals = [
-            Goal(self._limit(len(source), len(prefix)), prefix, key)
-            for source, prefix, key in zip(source_ids, prefix_ids, keys, strict=True)
-        ]
-        found = self.search_ids(source_ids, goals, search or self.experiment.search)
-        results = [self._read(best, goal) for best, goal in zip(found, goals, strict=True)]
+        goals = {
+            index: Goal(self._limit(len(ids), len(prefix), SEPARATOR in source), prefix, key)
+            for index, (source, ids, prefix, key) in enumerate(
+                zip(sources, source_ids, prefix_ids, keys, strict=True)
+            )
+            if whole or SEPARATOR not in source or len(ids) <= self._longest_learnt
+        }
+        settings = search or self.experiment.search
+        found = self.search_ids([source_ids[index] for index in goals], [*goals.values()], settings)
+        results = {i: self._read(best, goals[i]) for i, best in zip(goals, found, strict=True)}
 
-        # Where a window came back in one piece, its last sentence is translated alone.
-        fused = [
-            index
-            for index, (source, result) in enumerate(zip(sources, results, strict=True))
-            if SEPARATOR in source and sum(map(bool, result.sentences)) < 2
-        ]
-        if fused:
-            alone = [[*_tags(sources[index]), sources[index][-1]] for index in fused]
-            tags = [_tags(prefixes[index]) for index in fused]
-            again = self.translate(alone, search, tags, [keys[index] for index in fused])
-            for index, result in zip(fused, again, strict=True):
-                results[index] = replace(results[index], text=result.text)
-        return results
+        shorter = {
+            index: less
+            for index, source in enumerate(() if whole else sources)
+            if SEPARATOR in source and (less := _with_less_context(source, results.get(index)))
+        }
+        if shorter:
+            tags = [_tags(prefixes[index]) for index in shorter]
+            again = self.translate([*shorter.values()], search, tags, [keys[i] for i in shorter])
+            for index, result in zip(shorter, again, strict=True):
+                results[index] = replace(results.get(index, result), text=result.text)
+        return [results[index] for index in range(len(sources))]
 
     @torch.inference_mode()
     @sdpa_kernel(_ATTENTION)
@@ -124,7 +134,7 @@ class Translator:
             sizes = [
                 max(len(ids), goal.limit // 4, 16) for ids, goal in zip(sources, goals, strict=True)
             ]
-            for group in by_length(sizes, self.batch_tokens // beam):
+            for group in by_length(sizes, self.batch_tokens // beam, self._pays_for_padding):
                 rows = moved(padded([sources[index] for index in group]), self.device)
                 decoder = self.model.decoder(rows, beam)
                 found = search(decoder, [goals[i] for i in group], grammar, settings, self.device)
@@ -146,7 +156,8 @@ class Translator:
     def pair_losses(self, pairs: Sequence[Pair]) -> list[float]:
         self._require_positions(ids for pair in pairs for ids in pair)
         losses: dict[int, float] = {}
-        for group in by_length([max(map(len, pair)) for pair in pairs], self.batch_tokens // 4):
+        lengths = [max(map(len, pair)) for pair in pairs]
+        for group in by_length(lengths, self.batch_tokens // 4, self._pays_for_padding):
             sides = (padded([pairs[index][side] for index in group]) for side in (0, 1))
             batch = Batch(*sides).to(self.device)
             sums = token_losses(self.model(batch), self.model.output, batch.target).sum(1)
@@ -166,9 +177,10 @@ class Translator:
             ]
         )
 
-    def _limit(self, source: int, prefix: int) -> int:
-        longest = self.experiment.training.max_length
-        free = longest if self.layout.form == "context" else 2 * source + 16
+    def _limit(self, source: int, prefix: int, is_window: bool) -> int:
+        free = self._longest_learnt if self.layout.form == "context" else 2 * source + 16
+        if is_window:
+            free = min(free, self._longest_learnt)
         limit = max(free + len(self.layout.target_levels), prefix + source + 1)
         return min(limit, self.model.longest or limit)
 
@@ -200,6 +212,14 @@ class Translator:
         tags = tuple(tag.name for tag in _tags(segments))
         is_cut = len(hypothesis.ids) + 1 >= goal.limit
         return Translation(last, tuple(sentences), tags, hypothesis.score, is_cut)
+
+
+def _with_less_context(window: Segments, result: Translation | None) -> Segments | None:
+    """What to translate in its place, if it was too long to try or its last sentence is lost."""
+    if result is None or result.is_cut:
+        return [*_tags(window), *window[window.index(SEPARATOR) + 1 :]]
+    came_in_one_piece = sum(map(bool, result.sentences)) < 2
+    return [*_tags(window), window[-1]] if came_in_one_piece else None
 
 
 def _tags(segments: Segments) -> list[Tag]:

@@ -38,6 +38,8 @@ class ValidationSets:
     def _of_rows(self, translator: Translator) -> dict[str, float]:
         layout, experiment = translator.layout, translator.experiment
         pairs = encode_examples(translator.vocabulary, [layout.example(row) for row in self.rows])
+        longest = experiment.training.max_length  # on longer ones, the loss is mostly chance
+        pairs = [pair for pair in pairs if max(map(len, pair)) <= longest] or pairs
         loss = sum(translator.pair_losses(pairs)) / sum(len(target) for _, target in pairs)
         if layout.form == "context":
             return {"loss": loss}

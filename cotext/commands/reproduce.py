@@ -92,15 +92,21 @@ def _test_sets(release: Release) -> list[str]:
 
 
 def _derive(
-    derived: Derived, release: Release, runs: Sequence[Run], output: Path, device: str
+    derived: Derived,
+    release: Release,
+    runs: Sequence[Run],
+    output: Path,
+    options: Mapping[str, Any],
+    device: str,
 ) -> Release:
     from cotext.commands import generate
 
+    options = {"output": output, "device": device, "precision": "auto", **options}
     match derived.step:
         case "backtranslation":
-            return generate.generate_backtranslation(release, runs[0], output=output, device=device)
+            return generate.generate_backtranslation(release, runs[0], **options)
         case "context":
-            return generate.generate_context(release, runs, output=output, device=device)
+            return generate.generate_context(release, runs, **options)
         case "retrieval":
             return generate.generate_retrieved(release, output=output, config="en-fr")
         case "completion":

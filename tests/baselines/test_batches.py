@@ -14,6 +14,7 @@ lengths = st.lists(st.tuples(st.integers(1, 300), st.integers(1, 300)), min_size
 class Numbered:
     """A corpus whose examples hold their own numbers."""
 
+    longest = 8
     mean_lengths = np.array([3.0, 4.0])
 
     def __init__(self, first, size):
@@ -53,7 +54,7 @@ def test_rows_are_nearly_full():
     targets = random.lognormal(3.3, 0.5, 4000).astype(int) + 1
     sources = (targets * random.normal(0.85, 0.1, 4000)).astype(int) + 1
     pairs = [([0] * source, [0] * target) for source, target in zip(sources, targets, strict=True)]
-    updates = list(Packer.suiting(4096, sources.mean(), targets.mean())(pairs))
+    updates = list(Packer.suiting(4096, sources.mean(), targets.mean(), 256)(pairs))
     assert targets.sum() / sum(len(u.rows) * u.shape.target_width for u in updates) > 0.93
 
 

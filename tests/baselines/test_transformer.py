@@ -53,8 +53,10 @@ def test_the_sliced_loss_and_its_gradients_are_cross_entropys(monkeypatch, has_b
     output, states = nn.Linear(8, 20, has_bias), torch.randn(3, 70, 8, requires_grad=True)
     is_real = target.examples > 0
     logits, ids = output(states)[is_real], target.ids[is_real]
-    right = nn.functional.cross_entropy(logits, ids, label_smoothing=0.1, reduction="sum")
-    ours = loss.summed_loss(states, output, target, 0.1)
+    counts = is_real * torch.where(target.positions < 2, 4.0, 1.0)
+    each = nn.functional.cross_entropy(logits, ids, label_smoothing=0.1, reduction="none")
+    right = each @ counts[is_real]
+    ours = loss.summed_loss(states, output, target.ids, counts, 0.1)
     torch.testing.assert_close(ours, right)
     gradients = [torch.autograd.grad(2 * each, (states, output.weight)) for each in (ours, right)]
     torch.testing.assert_close(*gradients)

@@ -73,7 +73,8 @@ class Bench:
                 if name not in known[level]:
                     raise Unavailable(f"the data has no tag {name}")
             rows = self.rows(split, "with-abs" if is_abstracts else "sentences")
-            results = run.translator(self.workshop.device).translate_rows(rows, None, forced, tags)
+            translator = run.translator(self.workshop.device, run.experiment.training.precision)
+            results = translator.translate_rows(rows, None, forced, tags)
             return {row["id"]: Output(r.text, r.tags) for row, r in zip(rows, results, strict=True)}
 
         key = self._key(job, run, split, forced, tags or {})

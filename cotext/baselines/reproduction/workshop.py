@@ -26,7 +26,7 @@ _NEEDED_TO_RETRIEVE = {
 }
 
 # Writes a derived release into a folder. Builders do that, which baselines may not import.
-Deriver = Callable[[Derived, Release, Sequence[Run], Path], Release]
+Deriver = Callable[[Derived, Release, Sequence[Run], Path, Mapping[str, Any]], Release]
 
 
 @dataclass(slots=True)
@@ -68,7 +68,7 @@ class Workshop:
         if job in self._used:
             return self._runs[job]
         experiment, releases, lacks = self._with_data(job)
-        name = self.plan.systems[job.system].parent
+        name = self.plan.systems[job.system].parent or self.plan.size(job, self.scale).start
         parent = self._trained(replace(job, system=name)) if name else None
         if job not in self._runs:
             print(f"run {job.name}", file=sys.stderr)
@@ -110,12 +110,14 @@ class Workshop:
         jobs = [Job(system, job.direction) for system in derived.systems]
         jobs += [Job(system, f"{job.target}-{job.source}") for system in derived.reverse_systems]
         runs = list(map(self._trained, jobs))
-        key = key_of(derived, self.release.digest, [file_digest(run.weights_file) for run in runs])
+        options = self.plan.scales[self.scale].generation.get(name, {})
+        weights = [file_digest(run.weights_file) for run in runs]
+        key = key_of(derived, self.release.digest, weights, options)
         folder = self.folder / "releases" / f"{name}-{key[:12]}"
         if (folder / CARD).is_file():  # which is written last
             return open_release(folder)
         print(f"release {name}", file=sys.stderr)
-        return self.derive(derived, self.release, runs, folder)
+        return self.derive(derived, self.release, runs, folder, options)
 
     def _require_retrieval(self, job: Job) -> None:
         config = "-".join(sorted([job.source, job.target]))
