@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -50,6 +50,14 @@ def named_release(releases: Mapping[str, Release], name: str) -> Release:
     if name not in releases:
         raise CotextError(f"the experiment needs a release named {name}: add --data {name}=RELEASE")
     return releases[name]
+
+
+def fitting_config(release: Release, langs: Collection[str], columns: Collection[str] = ()) -> str:
+    """The first config of pairs with those languages and tag columns, or else the first of all."""
+    kinds = ("abstracts",) if columns else _KINDS["sentence"]
+    configs = release.manifest.configs.items()
+    fitting = (name for name, each in configs if each.kind in kinds and {*langs} <= {*each.langs})
+    return next(fitting, release.default_config)
 
 
 def matching_splits(release: Release, config: str, patterns: Sequence[str]) -> list[str]:
@@ -145,7 +153,7 @@ class Selection:
 
 def select(releases: Mapping[str, Release], source: Source, layout: Layout) -> Selection:
     release = named_release(releases, source.release)
-    config = source.config or release.default_config
+    config = source.config or fitting_config(release, (layout.source, layout.target))
     selection = Selection(release, config, source.split, layout.protocol, source.where)
     selection.require_examples(layout)
     return selection

@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 
 from cotext.errors import CotextError
 from cotext.examples import Layout
+from cotext.text import in_plain_words, layered_settings
 
 FORMAT_VERSION = 1
 MAIN_RELEASE = "main"
@@ -31,7 +32,7 @@ class Source(_Table, frozen=True):
     """Rows to train on."""
 
     release: str = MAIN_RELEASE
-    config: str | None = None  # the release's first
+    config: str | None = None  # the release's first in the two languages
     split: str = "train"
     where: dict[str, tuple[str, ...]] = {}  # for a column, the values to keep
     weight: Positive | None = None  # its share of the examples drawn; else its size decides
@@ -142,17 +143,19 @@ def load_experiment(
         name, settings = "experiment", msgspec.json.decode(msgspec.json.encode(experiment))
     else:
         name = str(experiment)
-        settings = _layers([name] if Path(name).is_file() else name.split("+"), Path(), ())
+        settings = layered_settings(_files(name, Path()), _files, "experiment", FORMAT_VERSION)
     settings.setdefault("sources", [{}])
     for key, value in (overrides or {}).items():
         try:
             _override(settings, key.split("."), deepcopy(value))
         except (IndexError, TypeError, ValueError, AttributeError):
             raise CotextError(f"{name}: has no setting {key}") from None
+    if not {"source", "target"} <= set(settings.get("examples", ())):
+        raise CotextError(f"{name}: names no languages; put a paper first, as in biomed+{name}")
     try:
         return msgspec.convert(settings, Experiment)
     except msgspec.ValidationError as error:
-        raise CotextError(f"{name}: {str(error).replace('`$.', '`')}") from None
+        raise CotextError(f"{name}: {in_plain_words(error)}") from None
 
 
 def changed_search(search: Search, **changes: Any) -> Search:
@@ -161,7 +164,7 @@ def changed_search(search: Search, **changes: Any) -> Search:
     try:
         return msgspec.convert(msgspec.structs.asdict(search) | given, Search)
     except msgspec.ValidationError as error:
-        raise CotextError(f"search: {str(error).replace('`$.', '`')}") from None
+        raise CotextError(f"search: {in_plain_words(error)}") from None
 
 
 def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
@@ -178,35 +181,16 @@ def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
     return overrides
 
 
-def _layers(names: Iterable[str], folder: Path, within: tuple[Path, ...]) -> dict[str, Any]:
-    settings: dict[str, Any] = {}
-    for name in names:
-        is_built_in = name in built_in_experiments()
-        file = _BUILT_IN / f"{name}.toml" if is_built_in else folder / name
-        if not file.is_file():
-            known = ", ".join(built_in_experiments())
-            raise CotextError(f"{file}: neither a file nor a built-in experiment ({known})")
-        if file.resolve() in within:
-            raise CotextError(f"{file}: extends itself")
-        try:
-            layer = tomllib.loads(file.read_text("utf-8-sig"))
-        except (tomllib.TOMLDecodeError, UnicodeError) as error:
-            raise CotextError(f"{file}: not TOML in UTF-8: {error}") from None
-        if (version := layer.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
-            raise CotextError(f"{file}: experiment format {version} needs a newer cotext")
-        if not isinstance(parents := layer.pop("extends", ""), str):
-            raise CotextError(f'{file}: extends takes a string, such as "biomed+small"')
-        inherited = _layers(
-            filter(None, parents.split("+")), file.parent, (*within, file.resolve())
-        )
-        settings = _merged(settings, _merged(inherited, layer))
-    return settings
-
-
-def _merged(below: Any, above: Any) -> Any:
-    if not (isinstance(below, dict) and isinstance(above, dict)):
-        return above
-    return below | {key: _merged(below.get(key), value) for key, value in above.items()}
+def _files(names: str, folder: Path) -> list[Path]:
+    known = built_in_experiments()
+    files = [
+        _BUILT_IN / f"{name}.toml" if name in known else folder / name
+        for name in ([names] if (folder / names).is_file() else names.split("+"))
+    ]
+    if absent := [file for file in files if not file.is_file()]:
+        listed = ", ".join(known)
+        raise CotextError(f"{absent[0]}: neither a file nor a built-in experiment ({listed})")
+    return files
 
 
 def _override(settings: Any, path: list[str], value: Any) -> None:

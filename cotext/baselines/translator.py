@@ -73,7 +73,8 @@ class Translator:
         for level, name in (fixed_tags or {}).items():
             self.vocabulary.id_of(Tag(name))
             if name not in (known := self.vocabulary.tags.levels.get(level, [name])):
-                raise CotextError(f"{name} is not a {level} tag, as {', '.join(known)} are")
+                advice = f"give {' or '.join(known)}, or name its level, as in section=RES"
+                raise CotextError(f"{name} is not a {level} tag: {advice}")
         levels = layout.target_levels[:prefix]
         prefixes = [[layout.tag(row, level) for level in levels] for row in rows]
         keys = [crc32(row["id"].encode()) for row in rows]

@@ -7,6 +7,7 @@ from cotext.baselines.corpus import encode_examples
 from cotext.baselines.data import (
     Selection,
     contrastive_items,
+    fitting_config,
     matching_splits,
     named_release,
     require_direction,
@@ -59,7 +60,11 @@ def validation_sets(experiment: Experiment, releases: Mapping[str, Release]) -> 
     if not settings.splits and not contrastive_config:
         return ValidationSets([], [], {})
     release = named_release(releases, settings.release)
-    config = settings.config or experiment.sources[0].config or release.default_config
+    config = (
+        settings.config
+        or experiment.sources[0].config
+        or fitting_config(release, (layout.source, layout.target))
+    )
     try:
         splits = matching_splits(release, config, settings.splits) if settings.splits else []
     except CotextError as error:

@@ -84,8 +84,8 @@ def _lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
     """Those that are not blank, with their numbers."""
     from cotext.corpora.files import InputFile
 
-    content = replace(InputFile.at(path), encoding=encoding).text(MAX_BYTES)
-    lines = io.StringIO(content, newline=None)
+    file = replace(InputFile.at(path), encoding=encoding, takes_encoding=True)
+    lines = io.StringIO(file.text(MAX_BYTES), newline=None)
     return ((number, text) for number, line in enumerate(lines, 1) if (text := line.strip()))
 
 
@@ -122,16 +122,6 @@ def _as_json(record: _Record, alignment: Alignment) -> str:
     return json.dumps(fields, ensure_ascii=False)
 
 
-def _known_encoding(_context: click.Context, _option: click.Parameter, name: str) -> str:
-    from cotext.corpora.files import reading_encoding
-
-    try:
-        "é".encode(name, "replace")  # refuses codecs that are not for text, such as base64
-        return reading_encoding(name)
-    except LookupError:
-        raise click.BadParameter(f"no encoding is called {name}") from None
-
-
 @click.command()
 @click.argument("file", type=Path)
 @click.argument("translation", type=Path, required=False)
@@ -143,7 +133,7 @@ def _known_encoding(_context: click.Context, _option: click.Parameter, name: str
     metavar="MODEL",
     help="Settle doubtful beads with sentence-transformers/LaBSE, or a folder that holds it.",
 )
-@click.option("--encoding", default="utf-8", show_default=True, callback=_known_encoding)
+@click.option("--encoding", default="utf-8", show_default=True)
 def command(
     file: Path,
     translation: Path | None,
@@ -158,6 +148,9 @@ def command(
     FILE alone holds JSON lines of {id, src, tgt}, each side a list of sentences or a string.
     With TRANSLATION, both are text files of a sentence a line. Prints lines of {id, beads, scores}.
     """
+    from cotext.text import require_encoding
+
+    require_encoding(encoding)
     if split and not (translation and langs):
         raise click.UsageError("--split needs two text files and --langs")
     if translation:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from cotext.errors import CotextError
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -66,15 +69,37 @@ def build(
 def command(**arguments: Any) -> None:
     """Build a release from raw files.
 
-    RECIPE is a TOML file or a built-in name: abstracts, subtitles, biomed, opensubtitles,
-    voita19 or sample.
+    RECIPE is a TOML file or a built-in name: abstracts, subtitles, sample, biomed, pubmed,
+    wmt22, opensubtitles, voita19 or scarce-context.
     PATHS are files, folders and archives.
     """
+    from cotext.release.reader import open_release
+
+    before = None
+    with suppress(CotextError):
+        before = open_release(arguments["output"])
     release = build(**arguments)
-    for line in _account(release):
+    for line in (*_account(release), *(_replaced(before, release) if before else ())):
         click.echo(line, err=True)
     for name, config in release.manifest.configs.items():
         click.echo(f"{name}: " + ", ".join(f"{s} {config.rows(s):,}" for s in config.splits))
+
+
+def _replaced(before: Release, after: Release) -> Iterator[str]:
+    """What was in the folder, and may have been counted on."""
+    old, new = before.manifest.configs, after.manifest.configs
+    if gone := [name for name in old if name not in new]:
+        yield f"replaced the release in {after.folder}, which also had {', '.join(gone)}"
+    changed = {
+        split
+        for name in old.keys() & new.keys()
+        for split, shards in old[name].splits.items()
+        if split != "train"
+        and [s.rows_sha256 for s in shards]
+        != [s.rows_sha256 for s in new[name].splits.get(split, ())]
+    }
+    if changed:
+        yield f"{' and '.join(sorted(changed))} changed: earlier scores are not comparable"
 
 
 def _account(release: Release) -> Iterator[str]:

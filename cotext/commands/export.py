@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
@@ -42,6 +43,7 @@ def export(
 ) -> list[Path]:
     """Writes `output.LANG` for each language, or `output.jsonl`, and returns their paths.
 
+    A folder, as `out/`, gets files named after the split.
     An `output` that ends in `.gz`, `.bz2` or `.xz` has them compressed. The format `tagged` puts
     the three tags before the lines of `tagged_lang`, which is English where the pair has it; `eos`
     joins each subtitle row with its context.
@@ -68,7 +70,8 @@ def export(
                 yield from batch.to_pylist()
                 bar.update(len(batch))
 
-    files = {_named(Path(output), suffix): line for suffix, line in lines.items()}
+    prefix = Path(output, split) if str(output).endswith(("/", os.sep)) else Path(output)
+    files = {_named(prefix, suffix): line for suffix, line in lines.items()}
     _write(files, examples.under_protocol(rows(), protocol, split))
     return list(files)
 

@@ -126,4 +126,5 @@ def command(release: Path) -> None:
     """
     unmapped = headings(release)
     click.echo(f"unmapped headings: {len(unmapped):,}", err=True)
-    click.echo(as_toml(unmapped))
+    if unmapped:  # an empty table would break a recipe that has one
+        click.echo(as_toml(unmapped))

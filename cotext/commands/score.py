@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +14,7 @@ from cotext.errors import CotextError, needing_extra
 from cotext.examples import SEPARATOR, TAG_COLUMNS, sentence_of
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable, Mapping, Sequence
 
     from cotext.baselines.data import Location, Selection
     from cotext.baselines.metrics.contrastive import ContrastiveScore
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from cotext.examples import Layout, Level, Protocol, Row
 
 _METRICS = ("bleu", "chrf", "ter")
+_LINES_TO_TELL_LANGUAGE = 2000
 
 
 def score_translation(
@@ -43,15 +46,18 @@ def score_translation(
     """
     with needing_extra("baselines"):
         from cotext.baselines.metrics.translation import translation_scores
+    from cotext.normalizers.languages import language_code
 
-    selection = _selection(release, config, split, protocol, [by] if by else [])
+    lang = lang and (language_code(lang) or lang)
+    selection = _selection(release, config, split, protocol, [by] if by else [], lang)
     rows = list(selection.rows())
     files = [hypotheses] if isinstance(hypotheses, str | Path) else hypotheses
     if not files:
         raise CotextError("name at least one file of translations")
     outputs = {str(file): _read(file, selection, rows) for file in files}
-    lang = lang or _language_of(outputs[str(files[0])], rows, selection)
+    lang = lang or _language_of(outputs, rows, selection)
     selection.require_language(lang)
+    print(f"against the {lang} side of {selection}", file=sys.stderr)
     references = [sentence_of(row, lang) for row in rows]
     systems = {name: list(map(_text, lines, references)) for name, lines in outputs.items()}
     groups = [row[by] for row in rows] if by else None
@@ -97,7 +103,7 @@ def score_contrastive(
 ) -> dict[str, ContrastiveScore]:
     """Accuracy on a JSON file or a release's sets, of a run or of a file with a loss a line."""
     from cotext.baselines.metrics.contrastive import contrastive_accuracy
-    from cotext.baselines.text_files import read_losses
+    from cotext.corpora.system_output import read_losses
 
     if (scores is None) == (run is None):
         raise CotextError("give either --scores or --run")
@@ -132,22 +138,30 @@ def export_candidates(
 
 
 def _selection(
-    location: Location, config: str | None, split: str, protocol: Protocol, levels: Sequence[str]
+    location: Location,
+    config: str | None,
+    split: str,
+    protocol: Protocol,
+    levels: Sequence[str],
+    lang: str | None = None,
 ) -> Selection:
-    from cotext.baselines.data import Selection, open_data
+    from cotext.baselines.data import Selection, fitting_config, open_data
 
     release = open_data(location)
-    selection = Selection(release, config or release.default_config, split, protocol)
+    config = config or fitting_config(release, [lang] if lang else [], levels)
+    selection = Selection(release, config, split, protocol)
     selection.require_columns(["translation", *levels])
     return selection
 
 
 def _read(file: str | Path, selection: Selection, rows: Sequence[Row]) -> list[str]:
-    from cotext.baselines.text_files import read_exactly
+    from cotext.corpora.system_output import read_exactly
 
     if not rows:
         raise CotextError(f"{selection}: has no row under the protocol {selection.protocol}")
-    of_what = f"rows of {selection.split} under the protocol {selection.protocol}"
+    of_what = f"rows of {selection.config} {selection.split}"
+    if selection.kind == "abstracts":
+        of_what += f" under --protocol {selection.protocol}"
     return read_exactly(file, len(rows), of_what)
 
 
@@ -162,19 +176,31 @@ def _text(line: str, reference: str) -> str:
     return next(filter(None, reversed(sentences)), "")
 
 
-def _language_of(lines: Sequence[str], rows: Sequence[Row], selection: Selection) -> str:
+def _language_of(
+    outputs: Mapping[str, Sequence[str]], rows: Sequence[Row], selection: Selection
+) -> str:
+    """The one that the files agree on. A file that is too poor to tell has no say."""
+
     def trigrams(text: str) -> set[str]:
         return {text[start : start + 3] for start in range(len(text) - 2)}
 
-    shared = dict.fromkeys(selection.langs, 0)
-    for line, row in zip(lines, rows, strict=True):
-        first, second = (trigrams(sentence_of(row, lang)) for lang in selection.langs)
+    shared = {name: dict.fromkeys(selection.langs, 0) for name in outputs}
+    for number in range(0, len(rows), 1 + len(rows) // _LINES_TO_TELL_LANGUAGE):
+        first, second = (trigrams(sentence_of(rows[number], lang)) for lang in selection.langs)
         for lang, own in zip(selection.langs, (first - second, second - first), strict=True):
-            shared[lang] += len(own & trigrams(line))
-    best = max(shared, key=shared.__getitem__)
-    if shared[best] <= 2 * min(shared.values()):
-        raise CotextError(f"name the translations' language: --lang {' or '.join(shared)}")
-    return best
+            for name, lines in outputs.items():
+                shared[name][lang] += len(own & trigrams(lines[number]))
+    clear = {
+        lang: name
+        for name, counts in shared.items()
+        for lang, count in counts.items()
+        if count > 2 * min(counts.values())
+    }
+    if len(clear) != 1:
+        causes = "".join(f"{name} reads as {lang}; " for lang, name in clear.items())
+        advice = f"name the translations' language: --lang {' or '.join(selection.langs)}"
+        raise CotextError(f"{selection}: {causes}{advice}")
+    return next(iter(clear))
 
 
 def _contrastive_sets(
@@ -221,6 +247,14 @@ def _optional(number: float | None, pattern: str) -> str:
     return "" if number is None else pattern.format(number)
 
 
+def _once(_: click.Context, __: click.Parameter, files: Sequence[str]) -> str | None:
+    """click would take the last, and say nothing."""
+    if len(files) > 1:
+        raise click.BadParameter("takes one; run the command for each system")
+    return next(iter(files), None)
+
+
+_one_file = partial(click.option, multiple=True, callback=_once, metavar="FILE")
 _config = click.option("--config", help="[default: the release's first that fits]")
 _protocol = click.option(
     "--protocol", type=click.Choice(["sentences", "paper"]), default="sentences"
@@ -261,7 +295,7 @@ def _translation(hyp: Sequence[str], more: Sequence[str], as_json: bool, **argum
 @command.command("tags")
 @click.argument("release")
 @click.option("--split", required=True)
-@click.option("--hyp", "hypotheses", required=True, metavar="FILE")
+@_one_file("--hyp", "hypotheses", required=True)
 @_config
 @_protocol
 @click.option("--levels", default=",".join(TAG_COLUMNS), show_default=True)
@@ -283,8 +317,8 @@ def _tags(levels: str, as_json: bool, **arguments: Any) -> None:
 
 @command.command("contrastive")
 @click.argument("items", metavar="SET")
-@click.option("--scores", metavar="FILE", help="A loss for each candidate: the lowest wins.")
-@click.option("--run", type=Path, help="Score with this run's model.")
+@_one_file("--scores", help="A loss for each candidate: the lowest wins.")
+@_one_file("--run", metavar="RUN", help="Score with this run's model.")
 @click.option("--export", metavar="PREFIX", help="Write the candidates, to score them elsewhere.")
 @_config
 @click.option("--split", default="test*", show_default=True)

@@ -50,7 +50,7 @@ def translate(
 
     from msgspec.structs import replace
 
-    from cotext.baselines.data import Selection, open_data
+    from cotext.baselines.data import Selection, fitting_config, open_data
 
     opened = open_run(run)
     settings, layout = (
@@ -77,7 +77,8 @@ def translate(
         release = open_data(data)
         if split is None:
             raise CotextError(f"{release.folder}: name the split to translate with --split")
-        selection = Selection(release, config or release.default_config, split, protocol)
+        config = config or fitting_config(release, (layout.source, layout.target))
+        selection = Selection(release, config, split, protocol)
         if not selection.kind.endswith("-monolingual"):
             selection.require_columns(["translation"])
         selection.require_language(layout.target if layout.form == "context" else layout.source)
@@ -112,7 +113,7 @@ def _row(line: str, number: int, layout: Layout) -> Row:
 @click.command()
 @click.argument("run", type=Path)
 @click.option("--data", metavar="RELEASE", help="Translate a split of it, not standard input.")
-@click.option("--config", help="[default: the release's first]")
+@click.option("--config", help="[default: the release's first in the run's languages]")
 @click.option("--split")
 @click.option("--protocol", type=click.Choice(["sentences", "paper"]), default="sentences")
 @click.option("--tags", default="", help="Such as M,MED,RES, or section=ABS.")
@@ -131,7 +132,7 @@ def command(run: Path, tags: str, keep_tags: bool, **arguments: Any) -> None:
     """Translate standard input, or a split of a release, a line for a line."""
     with needing_extra("baselines"):
         from cotext.baselines.runs import open_run
-    from cotext.baselines.text_files import read_lines
+    from cotext.corpora.system_output import read_lines
     from cotext.examples import Tag, render
 
     opened = open_run(run)

@@ -11,24 +11,34 @@ from cotext.corpora.files import InputFile
 from cotext.corpora.links import LINKS_IN_A_BATCH, Role, joined, links_of
 from cotext.normalizers.bulk import clean_all
 from cotext.normalizers.detokenising import detokenise_all, is_tokenised
+from cotext.normalizers.languages import is_wrong_language
 
 Row = TypeVar("Row")
 MAX_LINES_IN_A_DOCUMENT = 500_000
 _LINES_TO_TELL_TOKENS = 2_000
+_LINES_TO_TELL_LANGUAGE = 200
 
 
 class PlainText:
     """Cleans one language of a file, and detokenises it if its first lines are tokenised."""
 
-    def __init__(self, lang: str) -> None:
-        self._lang = lang
+    def __init__(self, file: InputFile, lang: str) -> None:
+        self._file, self._lang = file, lang
         self._tokenised: bool | None = None
 
     def __call__(self, lines: Sequence[str]) -> pa.Array:
         if self._tokenised is None:
             self._tokenised = is_tokenised(lines[:_LINES_TO_TELL_TOKENS])
+            sample = lines[:: 1 + len(lines) // _LINES_TO_TELL_LANGUAGE]
+            require_language(self._file, sample, self._lang)
         texts = clean_all(pa.array(lines, pa.string()))
         return detokenise_all(texts, self._lang) if self._tokenised else texts
+
+
+def require_language(file: InputFile, sample: Sequence[str], lang: str) -> None:
+    if is_wrong_language(" ".join(sample), lang):
+        causes = "its name or header is wrong, or its text is garbled"
+        raise file.error(f"does not read as {lang}: {causes}")
 
 
 def in_batches(rows: Iterable[Row]) -> Iterator[list[Row]]:

@@ -13,7 +13,7 @@ ROWS_TO_TELL_COLUMNS = 200
 # mark. A doubled one inside, or marks around every field, gives a spreadsheet's quoting away.
 _SPREADSHEET_QUOTING = re.compile(r'"(?:[^"]*"")+[^"]*"')
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
-_ROLES = {"source", "target", "src", "tgt", "trg", "translation", "text", "reference"}
+_ROLES = {"source", "target", "src", "tgt", "trg", "translation", "text", "reference", "sentence"}
 
 
 def rows_of(file: InputFile) -> Iterator[list[str]]:
@@ -46,6 +46,23 @@ def _title_lines(lines: Sequence[str]) -> int:
     return 0
 
 
+def is_header(row: Sequence[str], langs: Langs) -> bool:
+    """Whether it labels both languages, or two columns such as `src` or `sentence2`."""
+    roles = sum(bool(_ROLES.intersection(_label_words(cell))) for cell in row)
+    return roles >= 2 or set(langs) <= set(_labelled_languages(row, langs))
+
+
+def _labelled_languages(row: Sequence[str], langs: Langs) -> list[str | None]:
+    names = {language_name(lang): lang for lang in langs}
+    labels = ("_".join(w for w in _label_words(cell) if w not in _ROLES) for cell in row)
+    return [names.get(label) or language_code(label) for label in labels]
+
+
+def _label_words(cell: str) -> list[str]:
+    """Those of `text_en`, `translation.fr` or `sentence1`; a sentence is one word that is none."""
+    return re.split(r"(?<=\w)[_.](?=\w)|(?<=[a-z])[12]$", cell.strip().strip('"').lower())
+
+
 def language_columns(
     file: InputFile, head: Sequence[list[str]], langs: Langs
 ) -> tuple[tuple[int, int], bool]:
@@ -53,12 +70,10 @@ def language_columns(
 
     A header decides, then the text itself, then a name such as `corpus.en-fr.tsv`.
     """
-    labels = [label.strip().strip('"').lower() for label in head[0]]
-    names = {language_name(lang): lang for lang in langs}
-    named = [names.get(label) or language_code(label) for label in labels]
+    named = _labelled_languages(head[0], langs)
     if all(lang in named for lang in langs):
         return (named.index(langs[0]), named.index(langs[1])), True
-    has_header = len(_ROLES.intersection(labels)) >= 2
+    has_header = is_header(head[0], langs)
     found = [detect_language(" ".join(column)) for column in zip(*head, strict=True)]
     if len(found) == 2 and None in found:
         words = map(language_code, re.findall(r"[^\W\d_]+", file.plain_name.stem))

@@ -1,6 +1,5 @@
 """Input files: found in folders and archives, and opened whatever their compression."""
 
-import codecs
 import io
 import lzma
 import os
@@ -13,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from math import inf
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, ClassVar, Self
 
@@ -22,6 +22,7 @@ from xopen import xopen
 from cotext.cache import cached, file_digest
 from cotext.errors import CotextError
 from cotext.release.manifest import CARD, MANIFEST, REPORT
+from cotext.text import encoding_of
 
 MAX_LINE_CHARACTERS = 1_000_000
 MAX_EXPANSION = 200  # XML compresses some ten times
@@ -48,7 +49,8 @@ class InputFile:
     size: int  # as stored
     member: str | None = None
     named: bool = False  # the user named this very file, so it must be understood
-    encoding: str = "utf-8-sig"
+    encoding: str = "utf-8"  # unless its first bytes say otherwise
+    takes_encoding: bool = False  # the user has a way to name one
     has_namesake: bool = False  # in another folder of the same source
     bytes_read: ClassVar[int] = 0  # by this process, from all files on disk
 
@@ -81,7 +83,7 @@ class InputFile:
         return CotextError(f"{self}: {cause}")
 
     @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
+    def open(self) -> Iterator[io.BufferedReader]:
         """The decompressed bytes."""
         with _naming_errors(str(self)), ExitStack() as stack:
             if self.member is None:
@@ -94,7 +96,7 @@ class InputFile:
     def lines(self) -> Iterator[str]:
         """The lines of a text file, without their ends."""
         with self.open() as stream:
-            text = io.TextIOWrapper(stream, self.encoding)
+            text = io.TextIOWrapper(stream, encoding_of(stream.peek(4), self.encoding))
             try:
                 while line := text.readline(MAX_LINE_CHARACTERS + 1):
                     if len(line) > MAX_LINE_CHARACTERS:
@@ -116,8 +118,9 @@ class InputFile:
         return b"".join(chunks)
 
     def text(self, limit: int) -> str:
+        content = self.content(limit)
         try:
-            text = self.content(limit).decode(self.encoding)
+            text = content.decode(encoding_of(content, self.encoding))
         except UnicodeError:
             raise self._not_text() from None
         if "\0" in text:
@@ -125,10 +128,8 @@ class InputFile:
         return text
 
     def _not_text(self) -> CotextError:
-        return self.error(
-            f"is not {self.encoding.removesuffix('-sig').upper()} text; save it as UTF-8, "
-            "or name its encoding with --encoding or in the recipe"
-        )
+        advice = "save it as UTF-8" + ", or name its encoding with --encoding" * self.takes_encoding
+        return self.error(f"is not {self.encoding.upper()} text; {advice}")
 
 
 class _Metered(io.RawIOBase):
@@ -136,7 +137,8 @@ class _Metered(io.RawIOBase):
 
     def __init__(self, file: InputFile, stored: IO[bytes], expanded: IO[bytes]) -> None:
         self._file, self._stored, self._expanded = file, stored, expanded
-        self._allowance = _EXPANSION_ALWAYS_ALLOWED + MAX_EXPANSION * file.size
+        size = file.size if stored.seekable() else inf  # a pipe has none
+        self._allowance = _EXPANSION_ALWAYS_ALLOWED + MAX_EXPANSION * size
         self._position = 0
 
     def readable(self) -> bool:
@@ -151,11 +153,6 @@ class _Metered(io.RawIOBase):
             InputFile.bytes_read += (position := self._stored.tell()) - self._position
             self._position = position
         return count
-
-
-def reading_encoding(name: str) -> str:
-    """The codec for text said to be in `name`: UTF-8 may open with a BOM."""
-    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
 
 
 def as_paths(paths: str | Path | Sequence[str | Path]) -> list[Path]:

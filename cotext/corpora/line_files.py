@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import chain, islice, zip_longest
 
+from cotext.corpora.columns import is_header
 from cotext.corpora.files import InputFile
 from cotext.documents import Langs
 from cotext.normalizers.languages import language_code
@@ -29,6 +30,12 @@ def by_stem(files: Sequence[InputFile], langs: Langs) -> dict[str, dict[str, Inp
                     raise file.error(f"has the same name and language as {twin}; keep one")
                 break
     return stems
+
+
+def filled_lines(files: Sequence[InputFile], langs: Langs) -> Iterator[tuple[str, ...]]:
+    """Those of `parallel_lines` that hold text, and are not the header of a table's columns."""
+    rows = (row for row in parallel_lines(files) if "".join(row).strip())
+    return chain([row for row in islice(rows, 1) if not is_header(row[:2], langs)], rows)
 
 
 def parallel_lines(files: Sequence[InputFile]) -> Iterator[tuple[str, ...]]:

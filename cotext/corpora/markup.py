@@ -19,6 +19,7 @@ from cotext.normalizers.languages import language_code
 Element: TypeAlias = etree._Element
 Chunks: TypeAlias = Iterator[bytes]
 MAX_RECORD_BYTES = 64 << 20
+MAX_RECORD_TAGS = 3_000_000  # each takes far more memory than its bytes
 _CHUNK_BYTES = 1 << 16
 # Not `collect_ids=False`, with which libxml2 loads the DTD after all.
 PARSER_OPTIONS: dict[str, Any] = {
@@ -76,25 +77,31 @@ def stream_elements(
     parser = etree.XMLPullParser(events=("end",), tag=list(tags), **PARSER_OPTIONS)
     with naming_xml_errors(file), file.open() as stream:
         chunks: Chunks = iter(partial(stream.read, _CHUNK_BYTES), b"")
-        unfinished = 0
+        size = tag_count = 0  # of the unfinished record
         for chunk in abridge(_checked(chunks)) if abridge else chunks:
             parser.feed(chunk)
-            unfinished += len(chunk)
+            size, tag_count = size + len(chunk), tag_count + chunk.count(b"<")
             for _, element in parser.read_events():
                 yield _expanded(cast(Element, element), file)
                 _free(cast(Element, element))
-                unfinished = 0
-            if unfinished > MAX_RECORD_BYTES:
-                raise file.error(f"has a record of over {MAX_RECORD_BYTES >> 20} MB")
+                size = tag_count = 0
+            _require_within_limits(file, size, tag_count)
         parser.close()
         yield from (_expanded(cast(Element, element), file) for _, element in parser.read_events())
 
 
 def read_tree(file: InputFile) -> Element:
     """The root of a file that is one record."""
+    content = file.content(MAX_RECORD_BYTES)
+    _require_within_limits(file, len(content), content.count(b"<"))
     with naming_xml_errors(file):
-        parser = etree.XMLParser(**PARSER_OPTIONS)
-        return _expanded(etree.fromstring(file.content(MAX_RECORD_BYTES), parser), file)
+        return _expanded(etree.fromstring(content, etree.XMLParser(**PARSER_OPTIONS)), file)
+
+
+def _require_within_limits(file: InputFile, size: int, tag_count: int) -> None:
+    if size > MAX_RECORD_BYTES or tag_count > MAX_RECORD_TAGS:
+        limits = f"{MAX_RECORD_BYTES >> 20} MB, or of over {MAX_RECORD_TAGS:,} tags"
+        raise file.error(f"has a record of over {limits}")
 
 
 def _free(element: Element) -> None:

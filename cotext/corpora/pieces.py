@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
-from cotext.corpora.files import InputFile, find_files, reading_encoding
+from cotext.corpora.files import InputFile, find_files
 from cotext.corpora.markup import root_name
 from cotext.corpora.recipe import Source
 from cotext.documents import Langs
@@ -45,6 +45,7 @@ class Inputs:
         self._folder_names = {path.resolve().name for path in paths if path.is_dir()} or {""}
         self._unclaimed = dict.fromkeys(find_files(paths))
         self._taken: set[tuple[Path, str | None]] = set()
+        self._formats: dict[str, None] = {}  # that were tried, in order
         self.notes: dict[str, dict[str, int]] = {}  # by source
 
     def matching(self, patterns: Sequence[str]) -> list[InputFile]:
@@ -54,7 +55,9 @@ class Inputs:
             self._recipe_folder / name
             for pattern in patterns
             for name in glob.glob(  # noqa: PTH207, because patterns may be absolute
-                str(Path(pattern).expanduser()), root_dir=self._recipe_folder, recursive=True
+                _in_any_case(str(Path(pattern).expanduser())),
+                root_dir=self._recipe_folder,
+                recursive=True,
             )
         ]
         files = [f for f in find_files(sorted(found)) if (f.path, f.member) not in self._taken]
@@ -102,7 +105,8 @@ class Inputs:
             kind = f"XML with the root <{root}>" if root else "this kind of file"
             reasons[file.name] = f"no source of the recipe reads {kind}"
             if file.named:
-                raise file.error(f"unknown format: {reasons[file.name]}")
+                formats = f"its formats are {', '.join(self._formats)}"
+                raise file.error(f"unknown format: {reasons[file.name]}; {formats}")
         return reasons
 
     def _downloaded(self, sources: Sequence[Source], langs: Langs) -> dict[str, list[InputFile]]:
@@ -128,16 +132,21 @@ class Inputs:
         readers: Mapping[str, Claimant],
         langs: Langs,
     ) -> Iterator[Piece]:
-        encoding = reading_encoding(source.encoding)
         folders = defaultdict(set)
         for file in matching:
             folders[_first_name(file)].add(file.name.rpartition("/")[0])
         candidates = {
-            replace(file, encoding=encoding, has_namesake=len(folders[_first_name(file)]) > 1): file
+            replace(
+                file,
+                encoding=source.encoding,
+                takes_encoding=True,
+                has_namesake=len(folders[_first_name(file)]) > 1,
+            ): file
             for file in matching
         }
         usual = [name for name in readers if not hasattr(readers[name], "ONLY_BY_NAME")]
         for name in [source.format] if source.format else usual:
+            self._formats[name] = None
             for files in list(readers[name].claim(list(candidates), langs)):
                 self.take(candidates.pop(file) for file in files if file in candidates)
                 yield Piece(source, name, files)
@@ -154,6 +163,15 @@ class Inputs:
             for file in files
             if any(matches(f"/{folder}/{file.name}") for folder in self._folder_names)
         ]
+
+
+def _in_any_case(pattern: str) -> str:
+    """`*.xml` takes `A.XML` too."""
+
+    def either(suffixes: re.Match[str]) -> str:
+        return "".join(f"[{c.lower()}{c.upper()}]" if c.isalpha() else c for c in suffixes[0])
+
+    return re.sub(r"(?<=\*)[.\w*]+$", either, pattern, flags=re.ASCII)
 
 
 def _first_name(file: InputFile) -> str:

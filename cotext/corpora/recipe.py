@@ -1,8 +1,6 @@
 """Recipes: which files make a release, and with what settings."""
 
-import codecs
 import re
-import tomllib
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal, get_args
 
@@ -12,6 +10,7 @@ from msgspec import Meta, Struct
 from cotext.documents import Langs
 from cotext.errors import CotextError
 from cotext.normalizers.languages import language_code, parse_pair
+from cotext.text import in_plain_words, layered_settings, require_encoding
 
 FORMAT_VERSION = 1
 BUILT_IN = Path(__file__).parent / "recipes"
@@ -20,10 +19,19 @@ _SECRETS = re.compile(
     re.IGNORECASE,
 )
 
-Name = Annotated[str, Meta(pattern=r"^\w[\w.-]*\Z")]
-Tag = Annotated[str, Meta(pattern=r"^[A-Za-z]\w*\Z")]
-SplitName = Annotated[str, Meta(pattern=r"^(train|(validation|test)(\.[A-Za-z0-9_]+)*)\Z")]
-Sha256 = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
+_PATTERNS = {
+    r"^\w[\w.-]*\Z": "a name of letters, digits, dots and hyphens, without spaces",
+    r"^[A-Za-z]\w*\Z": "a tag of letters and digits, such as MED",
+    r"^(train|(validation|test)(\.[A-Za-z0-9_]+)*)\Z": "train, validation, test or like test.mine",
+    r"^[0-9a-f]{64}\Z": "64 hexadecimal digits in lower case",
+    r"^https?://": "an address that starts with http:// or https://",
+}
+_NAME, _TAG, _SPLIT, _SHA256, _ADDRESS = (Meta(pattern=pattern) for pattern in _PATTERNS)
+
+Name = Annotated[str, _NAME]
+Tag = Annotated[str, _TAG]
+SplitName = Annotated[str, _SPLIT]
+Sha256 = Annotated[str, _SHA256]
 Count = Annotated[int, Meta(ge=0)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Seconds = Annotated[float, Meta(ge=0)]
@@ -37,7 +45,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class Download(Settings, frozen=True, kw_only=True):
     """One file; or `files` or a `listing` under a folder; or `pmids` through E-utilities."""
 
-    url: Annotated[str, Meta(pattern=r"^https?://")]  # {first} and {second} are the languages
+    url: Annotated[str, _ADDRESS]  # {first} and {second} are the languages
     sha256: Sha256 | None = None
     md5: bool = False  # the publisher keeps NAME.md5 beside each file
     files: dict[str, Sha256] = {}
@@ -67,10 +75,7 @@ class Source(Settings, frozen=True, kw_only=True):
     homepage: str | None = None
 
     def __post_init__(self) -> None:
-        try:
-            codecs.lookup(self.encoding)
-        except LookupError:
-            raise ValueError(f"unknown encoding {self.encoding!r}") from None
+        require_encoding(self.encoding)
 
 
 class AbstractsSource(Source, frozen=True, kw_only=True):
@@ -172,43 +177,24 @@ def load_recipe(
     file: Path, seed: int | None = None, encoding: str | None = None, **settings: Any
 ) -> Recipe:
     """The recipe in `file`. Arguments that are not None replace what it says."""
+    table = layered_settings([file], _extended, "recipe", FORMAT_VERSION)
+    table.setdefault("name", re.sub(r"\W+", "-", file.stem).strip("-") or "recipe")
+    if seed is not None:
+        table["seed"] = seed
+    for corpus in filter(lambda value: isinstance(value, dict), table.values()):
+        corpus.update({key: value for key, value in settings.items() if value is not None})
+        if "langs" in corpus:
+            corpus["langs"] = sorted(parse_pair(corpus["langs"]))
+        for source in corpus.get("sources", ()) if encoding else ():
+            source["encoding"] = encoding
     try:
-        table = _read_table(file)
-        table.setdefault("name", re.sub(r"\W+", "-", file.stem).strip("-") or "recipe")
-        if seed is not None:
-            table["seed"] = seed
-        for corpus in filter(lambda value: isinstance(value, dict), table.values()):
-            corpus.update({key: value for key, value in settings.items() if value is not None})
-            if "langs" in corpus:
-                corpus["langs"] = sorted(parse_pair(corpus["langs"]))
-            for source in corpus.get("sources", ()) if encoding else ():
-                source["encoding"] = encoding
         return msgspec.convert(table, Recipe)
-    except (tomllib.TOMLDecodeError, UnicodeError, msgspec.ValidationError) as error:
-        raise CotextError(f"{file}: {error}") from None
+    except msgspec.ValidationError as error:
+        raise CotextError(f"{file}: {in_plain_words(error, _PATTERNS)}") from None
 
 
-def _read_table(file: Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
-    table = tomllib.loads(file.read_text("utf-8-sig"))
-    if table.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise CotextError(
-            f"{file}: recipe format {table['format_version']!r} needs a newer version of cotext"
-        )
-    if (name := table.pop("extends", None)) is None:
-        return table
-    base = recipe_file(file.parent / name if str(name).endswith(".toml") else str(name))
-    if base.resolve() in extending:
-        raise CotextError(f"{file}: extends itself")
-    return _merged(_read_table(base, (*extending, base.resolve())), table)
-
-
-def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    return base | {
-        key: _merged(base[key], value)
-        if isinstance(value, dict) and isinstance(base.get(key), dict)
-        else value
-        for key, value in changes.items()
-    }
+def _extended(name: str, folder: Path) -> list[Path]:
+    return [recipe_file(folder / name if name.endswith(".toml") else name)]
 
 
 def portable(recipe: Recipe) -> dict[str, Any]:

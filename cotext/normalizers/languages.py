@@ -22,6 +22,7 @@ _SCRIPTS = {
 }
 WRITTEN_WITHOUT_SPACES = {"ja", "zh"}
 _WRITTEN_IN_SEVERAL_SCRIPTS = {"az", "bs", "kk", "ku", "sr", "uz"}
+_MISTAKEN_FOR_EACH_OTHER = ({"bs", "hr", "sr"}, {"id", "ms"}, {"nb", "nn", "no"})
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cn}\p{Cs}]")
 
 
@@ -60,10 +61,12 @@ def is_wrong_language(text: str, lang: str) -> bool:
     # CLD2 is fast, but takes one French sentence in 150 for English; so it only names suspects.
     printable = text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
     reliable, _, ((_, code, percent, _), *_) = pycld2.detect(printable, isPlainText=True)
+    found = language_code(code)
     # Species names look like Latin.
-    if not reliable or percent < 100 * _SURE or language_code(code) in (lang, None, "la"):
+    if not reliable or percent < 100 * _SURE or found is None or found in (lang, "la"):
         return False
-    return detect_language(text) == language_code(code)
+    is_alike = any({lang, found} <= group for group in _MISTAKEN_FOR_EACH_OTHER)
+    return not is_alike and detect_language(text) == found
 
 
 @cache

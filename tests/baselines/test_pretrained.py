@@ -7,7 +7,7 @@ from transformers import AutoModelForSeq2SeqLM, T5Config, T5ForConditionalGenera
 
 import cotext
 from cotext import CotextError
-from cotext.baselines.batches import Batch, padded
+from cotext.baselines.batches import Batch, Shape, as_batch, padded
 from cotext.baselines.experiment import Search
 from cotext.baselines.runs import CHECKPOINT
 from cotext.baselines.search import Goal
@@ -20,6 +20,7 @@ def save_t5(folder, tied):
     T5Tokenizer(vocab=[(piece, -1.0) for piece in pieces], extra_ids=0).save_pretrained(folder)
     torch.manual_seed(0)
     size = {"d_model": 16, "d_kv": 8, "d_ff": 32, "num_layers": 1, "num_heads": 2}
+    size["feed_forward_proj"] = "relu" if tied else "gated-gelu"  # as T5 and Flan-T5 have it
     config = T5Config(vocab_size=64, decoder_start_token_id=0, tie_word_embeddings=tied, **size)
     model = T5ForConditionalGeneration(config)
     if not tied:
@@ -62,7 +63,7 @@ def test_characters_that_the_tokeniser_lacks_survive(untuned, text):
 
 def test_the_cached_search_scores_as_the_model_does(untuned):
     sources = [[5, 6, 7, 1], [8, 1], [9, 9, 1]]
-    goals = [Goal(5), Goal(12), Goal(8)]
+    goals = [Goal(5), Goal(40), Goal(8)]
     found = untuned.search_ids(sources, goals, Search(beam=3, length_penalty=0))
     targets = [[*best.ids, untuned.vocabulary.end] for best in found]
     losses = untuned.pair_losses(list(zip(sources, targets, strict=True)))
@@ -83,3 +84,12 @@ def test_it_fine_tunes_and_resumes(train, published, tmp_path):
 def test_a_folder_without_a_model(train, tmp_path):
     with pytest.raises(CotextError, match="could not be loaded"):
         train({"model.pretrained": str(tmp_path)})
+
+
+def test_t5_keeps_the_examples_of_a_row_apart(tmp_path, train):
+    save_t5(tmp_path, tied=True)
+    settings = {"model.pretrained": str(tmp_path), "training.updates": 0, "validation.splits": []}
+    model = train(settings).translator("cpu").model
+    first, second = ([5, 6, 7, 1], [9, 10, 1]), ([8, 1], [11, 12, 13, 1])
+    packed = model(as_batch([[first, second]], Shape(1, 8, 8)))
+    torch.testing.assert_close(packed[:, 3:7], model(as_batch([[second]], Shape(1, 2, 4))))

@@ -12,7 +12,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import cotext
 from cotext import CotextError
 from cotext.baselines.data import Selection
-from cotext.baselines.learner import Learner
+from cotext.baselines.experiment import Training
+from cotext.baselines.learner import Learner, learning_rate
 from cotext.baselines.runs import BEST, CHECKPOINT
 from cotext.examples import Tag
 from cotext.release.manifest import Tally
@@ -222,3 +223,12 @@ cotext.export_marian(run.folder, output="unused")
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.stdout == "1\n", done.stderr
     assert done.stderr.endswith("not installed: pip install 'cotext[transformers]'\n")
+
+
+def test_a_cool_down_ends_near_nothing_and_fixes_the_length_of_a_run(train, tmp_path):
+    settings = Training(updates=100, warmup=25, learning_rate=1.0, cooldown=0.2)
+    rates = [learning_rate(settings, number) for number in (5, 25, 64, 100)]
+    assert rates == pytest.approx([0.2, 1.0, 5 / 8, 0.5 / 20])
+    train({"training.cooldown": 0.5, "training.updates": 2}, output=tmp_path)
+    with pytest.raises(CotextError, match=r"differs in training\.updates"):
+        train({"training.cooldown": 0.5, "training.updates": 4}, output=tmp_path)

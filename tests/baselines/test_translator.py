@@ -124,3 +124,36 @@ def test_the_exported_marian_tokenises_and_predicts_alike(train, tmp_path, joint
     assert theirs["input_ids"].equal(batch.source.ids)
     assert theirs["labels"].equal(batch.target.ids)
     torch.testing.assert_close(marian(**theirs).logits[..., :-1], model.output(model(batch)))
+
+
+def test_a_window_longer_than_any_in_training_loses_its_oldest_context(window_run, toy):
+    row = next(Selection(toy, "en-ru", "test").rows())
+    long = {"en": "cat " * window_run.experiment.training.max_length, "ru": "кот"}
+    [result] = window_run.translator("cpu").translate_rows(
+        [row | {"context": [long, *row["context"]]}]
+    )
+    assert result.text == row["translation"]["ru"]
+    assert len(result.sentences) == len(row["context"]) + 1
+
+
+def test_a_window_that_never_ends_is_tried_with_less_context(window_run):
+    translator, asked = window_run.translator("cpu"), []
+    [ended] = translator.vocabulary.encode([separated(["пёс", "вы"])], "target")
+
+    def search_ids(sources, goals, _):
+        asked.append(translator.vocabulary.decode(sources[0]))
+        return [Hypothesis(ended[:1] * goals[0].limit if len(asked) == 1 else ended[:-1], 0.0)]
+
+    translator.search_ids = search_ids
+    assert translator.translate([separated(["sir", "dog", "you"])])[0].text == "вы"
+    assert asked[1] == separated(["dog", "you"])
+
+
+def test_a_split_comes_from_the_config_in_the_runs_languages(train, tmp_path):
+    release = cotext.build("sample", output=tmp_path, workers=1)
+    run = train({"training.updates": 0, "validation.splits": []})
+    results = cotext.translate(run, data=release, split="test", beam=1)
+    assert release.default_config == "en-fr"
+    assert (
+        len(results) == release.config("en-ru").rows("test") != release.config("en-fr").rows("test")
+    )

@@ -164,3 +164,14 @@ def test_every_record_and_pair_is_accounted_for(tmp_path_factory, records):
     assert counts["documents"].kept == len({row["doc_id"] for row in found})
     assert counts["pairs"].kept == len({row["id"] for row in found}) == len(set(pairs(release)))
     assert all(tally.read == tally.kept + sum(tally.dropped.values()) for tally in counts.values())
+
+
+def test_ids_to_exclude_as_people_list_them(tmp_path):
+    files = {
+        "test.xml": pubmed(record(9)),
+        "a.xml": pubmed(*map(record, (1, 2, 3, 4))),
+        "ids.txt": "PMID: 1\n2.0\nrest/3\n77\n",
+    }
+    release = with_test_set(tmp_path, files)
+    assert pairs(release, "train") == sentences(4)
+    assert dropped(release, "excluded", "documents") == {"id to exclude": 3, "id of no document": 1}

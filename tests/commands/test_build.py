@@ -6,6 +6,7 @@ from click.testing import CliRunner
 import cotext
 from cotext.cards.uploads import recipe_alone
 from cotext.commands.cli import main
+from cotext.corpora.recipe import BUILT_IN
 from tests.raw_files import SAMPLE, pubmed, record, write
 
 
@@ -47,3 +48,15 @@ def test_a_published_recipe_rebuilds_the_same_rows(tmp_path):
     assert run("build", tmp_path / "recipe.toml", SAMPLE.parent, "-o", tmp_path / "again").stdout
     result = run("verify", tmp_path / "again", "--against", tmp_path / "manifest.json")
     assert result.exit_code == 0, result.output
+
+
+def test_a_rebuild_says_when_the_test_set_is_another(tmp_path):
+    raw = write(tmp_path / "raw", {"a.xml": pubmed(*map(record, range(1, 5)))})
+    arguments = "build", "abstracts", raw, "--langs=en,fr", "--workers=1", "-o", tmp_path / "out"
+    run(*arguments, "--test=1")
+    assert "changed" not in run(*arguments, "--test=1").stderr
+    assert "test changed: earlier scores" in run(*arguments, "--test=2").stderr
+
+
+def test_help_names_every_built_in_recipe():
+    assert all(file.stem in run("build", "--help").stdout for file in BUILT_IN.glob("*.toml"))

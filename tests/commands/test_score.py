@@ -56,6 +56,7 @@ def cli(*arguments):
         ("plain", "\n".join(FRENCH).encode()),
         ("english", "\n".join(ENGLISH).encode()),
         ("windows", "\r\n".join([*FRENCH, "", ""]).encode("utf-8-sig")),
+        ("powershell", "\r\n".join(FRENCH).encode("utf-16")),
         ("tagged", "".join(f"<M> <MED> <RES> {line}\n" for line in FRENCH).encode()),
         ("window", "".join(f"Avant. _eos {line}\n" for line in FRENCH).encode()),
         ("out.gz", gzip.compress("\n".join(FRENCH).encode(), mtime=0)),
@@ -69,9 +70,8 @@ def test_files_as_people_save_them(release, tmp_path, name, content):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("\n".join(FRENCH).encode("utf-16"), "not UTF-8"),
         ("\n".join(FRENCH).encode("cp1252"), "not UTF-8"),
-        ("\n".join(FRENCH[:2]).encode(), "has 2 lines, for 3 rows of test"),
+        ("\n".join(FRENCH[:2]).encode(), "has 2 lines, for 3 rows of en-fr test"),
         (b"\n\n\n", "--lang en or fr"),
     ],
 )
@@ -130,3 +130,17 @@ def test_bad_losses(items, tmp_path, text, message):
     result = cli("contrastive", items, "--scores", tmp_path / "losses")
     assert result.exit_code == 1
     assert message in result.stderr
+
+
+def test_a_copy_of_the_source_does_not_decide_the_language(release, tmp_path):
+    copy, mine = tmp_path / "copy", tmp_path / "mine"
+    copy.write_text("\n".join(ENGLISH), "utf-8")
+    mine.write_text("\n".join(FRENCH), "utf-8")
+    with pytest.raises(CotextError, match=r"copy reads as en; .*mine reads as fr; .*--lang"):
+        chrf(release, [copy, mine])
+    assert chrf(release, [copy, mine], lang="FR") < 30
+
+
+def test_a_second_file_is_not_passed_over_in_silence(release, items):
+    assert "takes one" in cli("tags", release, "--split=test", "--hyp=a", "--hyp=b").stderr
+    assert "takes one" in cli("contrastive", items, "--scores=a", "--scores=b").stderr

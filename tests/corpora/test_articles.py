@@ -185,3 +185,12 @@ def test_the_real_revman_file(shared, tmp_path):
         "CON",
     ]
     assert len({row["heading"] for row in found if row["section"] == "RES"} - {None}) == 4
+
+
+@pytest.mark.parametrize("folder", ["FR", "fre", "fr-CA"])
+def test_revman_folders_take_any_code_of_the_language(tmp_path, folder):
+    files = {
+        f"{name}/a.xml": (SAMPLE / "cochrane" / lang / "INVENTED-C01.xml").read_bytes()
+        for name, lang in (("eng", "en"), (folder, "fr"))
+    }
+    assert len(rows(build(tmp_path, files), "en-fr-documents")) == 2

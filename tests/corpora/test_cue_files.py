@@ -26,6 +26,7 @@ def as_vtt(text):
         {"film.en-US.sdh.srt": EN.encode("utf-16"), "film.Russian.srt": RU.encode("utf-16")},
         {"en/film.srt": EN.encode("utf-8-sig"), "ru/film.srt": RU.replace("\n", "\r")},
         {"film/eng/1.srt": EN, "film/rus/2.srt.gz": RU.encode("koi8-r")},
+        {"film.en-US.srt": EN, "film.ru-RU.srt": RU},
         {"film.en.txt": EN, "film.ru.txt": RU},
         {"film.en.vtt": as_vtt(EN), "film.ru.vtt": as_vtt(RU).encode("utf-8-sig")},
     ],
@@ -91,3 +92,7 @@ def test_the_real_files(shared, tmp_path):
 @pytest.mark.parametrize(("lang", "least"), [("de", 0.88), ("es", 0.9)])
 def test_alignment_against_gold(shared, lang, least):
     assert scores(shared / "subtitles" / "gold_align" / "seas", lang)[2] >= least
+
+
+def test_names_pair_up_whatever_their_case_and_however_accents_are_stored(tmp_path):
+    assert pairs(build(tmp_path, {"Été.en.srt": EN, "e\u0301te\u0301.ru.srt": RU})) == SPEECH

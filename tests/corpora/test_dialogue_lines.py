@@ -29,6 +29,7 @@ def columns(*order):
         "\n".join(["Scene\tNo\tEnglish\tRussian", *LINES]),
         "\n".join(["ru\tposition\tEN\tfilm", *columns(3, 1, 2, 0)]),
         "\n".join(columns(0, 1, 3, 2)),
+        "\n".join(f"a\t{n}.0\t{first}\t{second}" for n, (first, second) in enumerate(SPEECH)),
         "\n".join(columns(0, 2, 3)),
     ],
 )
@@ -129,7 +130,10 @@ def test_contrastive_items_are_detokenised(tmp_path):
         (contrastive_set("A", "Б", correct=1), "item 1: true_ind 1 names no candidate"),
         (contrastive_set("A _eos B", "Б"), "item 1: src and dst differ"),
         (contrastive_set("A", "Б")[:-3], "not a contrastive set"),
-        (contrastive_set("A", "Б").encode("utf-16"), "is not UTF-8 text"),
+        (
+            contrastive_set("A", "Б").replace("A", "é").encode("cp1252", "ignore"),
+            "is not UTF-8 text",
+        ),
         ("[]", "holds no items"),
     ],
 )
@@ -153,3 +157,16 @@ def test_the_published_contrastive_sets(shared, tmp_path):
         "test.ellipsis_vp": (500, 5203),
         "test.lex_cohesion": (1500, 3428),
     }
+
+
+@pytest.mark.parametrize(
+    ("files", "encoding"),
+    [
+        ({"a.en": TEXTS[1], "a.ru": TEXTS[0]}, None),
+        ({"a.en": TEXTS[0], "a.ru": TEXTS[1].encode("cp1251")}, "cp1252"),
+        ({"a.tsv": "\n".join(["doc_id\tindex\tru\ten", *LINES])}, None),
+    ],
+)
+def test_text_in_another_language_than_its_name_says(tmp_path, files, encoding):
+    with pytest.raises(CotextError, match=r"a\.\w+: does not read as"):
+        build(tmp_path, files, encoding=encoding)

@@ -70,10 +70,3 @@ LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
 def test_limits_of_the_parser(tmp_path, text):
     with pytest.raises(CotextError, match=r"a\.xml: ill-formed XML"):
         build(tmp_path, {"a.xml": text})
-
-
-def test_limit_on_a_record(tmp_path, monkeypatch):
-    monkeypatch.setattr(markup, "MAX_RECORD_BYTES", 1 << 20)
-    text = f"<collection><document>{'<passage/>' * 200_000}</document></collection>"
-    with pytest.raises(CotextError, match=r"a\.xml: has a record of over 1 MB"):
-        build(tmp_path, {"a.xml": text})

@@ -2,8 +2,9 @@
 
 import pytest
 
+import cotext
 from cotext import CotextError
-from tests.raw_files import build, dropped, pairs, rows, sentences
+from tests.raw_files import build, dropped, pairs, rows, sentences, write
 
 PAIRS = sentences(1)
 ENGLISH, FRENCH = ("\n".join(side) + "\n" for side in zip(*PAIRS, strict=True))
@@ -22,7 +23,12 @@ UNITS = "".join(
         {"é b.en-fr.ENG.gz": ENGLISH, "é b.en-fr.fr-CA.txt": FRENCH},
         {"a_en.txt": "\ufeff" + ENGLISH.replace("\n", "\r\n"), "a_fr.txt": FRENCH.strip()},
         {"a.en": ENGLISH.replace("\n", "\n\n"), "a.fre": FRENCH.replace("\n", "\n\n") + "\n\n"},
+        {"a.en": ENGLISH.encode("utf-16-le"), "a.fr": FRENCH.encode("utf-16")},
+        {"a.en": "en\n" + ENGLISH, "a.fr": "French\n" + FRENCH},
         {"a.tsv": TSV},
+        {"a.tsv": TSV.encode("utf-16")},
+        {"a.tsv": "text_en\ttranslation.fr\n" + TSV},
+        {"a.tsv": "sentence1\tsentence2\n" + TSV},
         {"a.TSV": "".join(f"{french}\t{english}\r\n\r\n" for english, french in PAIRS)},
         {"a.tsv": "My corpus\t\nMay 2020\nen\tfr\n" + TSV},
         {"a.tsv": "".join(f'"{english}"\t"{french}"\n' for english, french in PAIRS)},
@@ -46,7 +52,6 @@ def test_every_form_gives_the_same_pairs(tmp_path, files):
         ({"a.en": ENGLISH * 2, "a.fr": FRENCH}, r"a\.en: has 6 lines, but .*a\.fr has 3"),
         ({"a.en": ENGLISH}, r"a\.en: has no fr file"),
         ({"a.en": ENGLISH, "a.fr": FRENCH.encode("cp1252")}, r"a\.fr: is not UTF-8"),
-        ({"a.en": ENGLISH.encode("utf-16-le"), "a.fr": FRENCH}, r"a\.en: is not UTF-8"),
         ({"a.en": "x" * 1_000_001, "a.fr": "y"}, r"a\.en: has a line of over"),
         ({"a.tsv": TSV + "one field\n"}, r"a\.tsv: line 4 has 1 "),
         ({"a.tsv": "1\t2\n"}, r"a\.tsv: cannot tell which columns"),
@@ -136,3 +141,19 @@ def test_a_heading_without_its_blank_line(tmp_path):
     release = build(tmp_path, files)
     assert pairs(release) == PAIRS
     assert [row["section"] for row in rows(release)] == ["H1", "MaM", "ABS"]
+
+
+def test_a_named_code_page_does_not_garble_a_file_that_announces_unicode(tmp_path):
+    files = {"a.en": ENGLISH.encode("cp1252"), "a.fr": FRENCH.encode("utf-8-sig")}
+    assert pairs(build(tmp_path, files, encoding="cp1252")) == PAIRS
+
+
+def test_a_first_pair_that_looks_a_little_like_a_header_is_kept(tmp_path):
+    first = ("Source.", "Texte.")
+    assert pairs(build(tmp_path, {"a.tsv": "\t".join(first) + "\n" + TSV})) == [first, *PAIRS]
+
+
+def test_a_recipe_as_windows_saves_it_takes_suffixes_in_any_case(tmp_path):
+    text = '[[abstracts.sources]]\r\nname = "mine"\r\npaths = ["*.tsv"]\r\n'
+    recipe = write(tmp_path, {"r.toml": text.encode("utf-16"), "A.TSV": TSV}) / "r.toml"
+    assert pairs(cotext.build(recipe, langs="en,fr", output=tmp_path / "out", workers=1)) == PAIRS

@@ -18,15 +18,15 @@ def test_built_in_recipes_load(file):
     [
         (f"sede = 1\n{SOURCE}", "unknown field `sede`"),
         (f"[abstracts]\nmin_scor = 0.1\n{SOURCE}", "unknown field `min_scor`"),
-        (f'{SOURCE}licence = "mit"', r"unknown field `licence` - at `\$.abstracts.sources\[0\]`"),
+        (f'{SOURCE}licence = "mit"', r"unknown field `licence` - at `abstracts.sources\[0\]`"),
         (f'{SOURCE}split = "test-set"', "split"),
         (f'{SOURCE}format = "pubmd"', "format is none of pubmed"),
-        (f'{SOURCE}encoding = "klingon"', "unknown encoding"),
+        (f'{SOURCE}encoding = "klingon"', "no encoding is called 'klingon'"),
         (f'{SOURCE}paths = ["other*.xml"]', r"no file .* matches other\*.xml"),
         (SOURCE * 2, "two sources are named 'mine'"),
         (f"format_version = 2\n{SOURCE}", "needs a newer version"),
         ('extends = "mine.toml"', "extends itself"),
-        ("name = ", "mine.toml: Invalid value"),
+        ("name = ", "mine.toml: not TOML"),
         ('extends = "abstracts"\nabstracts.headings = {Aim = "AIM"}', "AIM"),
     ],
 )

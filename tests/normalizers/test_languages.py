@@ -33,3 +33,9 @@ def test_language_code(name, code):
 )
 def test_wrong_language(text, lang, wrong):
     assert is_wrong_language(text, lang) == wrong
+
+
+def test_languages_that_detectors_cannot_tell_apart_pass_for_each_other():
+    croatian = "Tisuće ljudi svakog tjedna putuju vlakom iz Zagreba u Split tijekom cijelog srpnja."
+    assert is_wrong_language(croatian, "en")
+    assert not is_wrong_language(croatian, "bs")

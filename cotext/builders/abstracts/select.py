@@ -47,14 +47,22 @@ def select(
             WHERE version IS NOT NULL GROUP BY ALL
         ) GROUP BY ALL;
 
+        -- A list may name an article, or one of its documents as a release does.
+        CREATE TABLE excluded AS
+        SELECT DISTINCT name, group_id FROM (
+            SELECT unnest([group_id, source || '/' || own_id]) AS name, group_id FROM listed
+            WHERE group_id IS NOT NULL AND EXISTS (FROM listed WHERE dropped = '{EXCLUSION}')
+        ) WHERE name IN (SELECT own_id FROM listed WHERE dropped = '{EXCLUSION}');
+
         CREATE VIEW revised AS
         SELECT listed.* REPLACE (CASE
+            WHEN dropped = '{EXCLUSION}' AND own_id NOT IN (SELECT name FROM excluded)
+                THEN 'id of no document'
             WHEN dropped IS NOT NULL THEN dropped
             WHEN version IS NOT NULL AND current IS NULL THEN 'deleted'
             WHEN version IS NOT NULL AND current != ordinal THEN 'superseded'
-            WHEN split = 'train' AND group_id IN (
-                SELECT own_id FROM listed WHERE dropped = '{EXCLUSION}'
-            ) THEN 'excluded by the recipe'
+            WHEN split = 'train' AND group_id IN (SELECT group_id FROM excluded)
+                THEN 'excluded by the recipe'
         END AS dropped)
         FROM listed LEFT JOIN revisions USING (source, own_id);
 

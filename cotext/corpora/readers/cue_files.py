@@ -1,20 +1,23 @@
 """SRT and WebVTT files, which pair up by name: `film.en.srt`, `film_en.srt` or `en/film.srt`."""
 
+import codecs
 import io
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import pyarrow as pa
 import pysubs2
 
+from cotext.corpora.aligned_lines import require_language
 from cotext.corpora.files import InputFile
 from cotext.corpora.links import Counted, Film, Found, Links, Skipped, links_of
 from cotext.corpora.pieces import Files
 from cotext.documents import Cue, Langs, Side
 from cotext.errors import CotextError
 from cotext.normalizers.cues import spoken_sentences
-from cotext.normalizers.languages import is_wrong_language, language_code, language_name
+from cotext.normalizers.languages import language_code, language_name
 
 MAX_FILE_BYTES = 8 << 20  # a long film has 200 KiB
 MAX_CUES = 50_000
@@ -28,7 +31,10 @@ _NAMES = [
         r"(?P<before>.*?)(?:^|[/._ -]+)[\[(]?{}[\])]?(?:\.(?:sdh|cc|hi))?",
         r"(?P<before>.*/)?{}/(?P<after>[^/]+)",
     )
-    for lang in (r"(?P<lang>[a-z]{2,})", r"(?P<lang>[a-z]{2,3})[-_](?:[a-z]{2}|han[st]|\d{3})")
+    for lang in (
+        r"(?P<lang>[a-z]{2,})(?:[-_](?P=lang))?",  # or the region of fr-FR passes for the language
+        r"(?P<lang>[a-z]{2,3})[-_](?:[a-z]{2}|han[st]|\d{3})",
+    )
 ]
 # pysubs2 would take these for the text of the cue before: comments, styles and cue identifiers.
 _VTT_ASIDES = re.compile(r"\n\n(?:(?:NOTE|STYLE|REGION)\b(?:.+|\n(?!\n))*|(?!.*-->).+(?=\n.*-->))")
@@ -107,7 +113,8 @@ def _decode(file: InputFile) -> str:
     content = file.content(MAX_FILE_BYTES)
     encoding = chardet.detect(content, max_bytes=MAX_FILE_BYTES)["encoding"]
     # Unicode is told for certain, so a code page that the user names is meant for the others.
-    if file.encoding != "utf-8-sig" and not (encoding or "").lower().startswith("utf"):
+    is_named = not codecs.lookup(file.encoding).name.startswith("utf-8")
+    if is_named and not (encoding or "").lower().startswith("utf"):
         encoding = file.encoding
     if not encoding:
         raise file.error("is not text in any known encoding")
@@ -121,8 +128,7 @@ def _side(file: InputFile, lang: str) -> tuple[Side, Counter[str | None]]:
     side, fates = spoken_sentences(read_cues(file), lang)
     if not side.sentences:
         raise file.error("holds no speech")
-    if is_wrong_language(" ".join(side.sentences[:200]), lang):
-        raise file.error(f"does not read as {lang}: its name is wrong, or its text is garbled")
+    require_language(file, side.sentences[:200], lang)
     return side, fates
 
 
@@ -136,13 +142,19 @@ def _films(files: Sequence[InputFile], langs: Langs) -> dict[str, list[InputFile
         else:
             # `film/en/1.srt` goes with `film/ru/2.srt` if each is alone in its folder.
             alone = all(in_folder[name[0], lang] == 1 for lang in langs)
-            films[(name[0] if alone and name[1] else name[0] + name[1]).rstrip("/")].append(file)
+            film = name[0] if alone and name[1] else name[0] + name[1]
+            films[_folded(film.rstrip("/"))].append(file)
     return films
+
+
+def _folded(name: str) -> str:
+    """Systems differ in case, and in how they store accents."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def _film_id(file: InputFile, names: list[tuple[str, str, str]]) -> str:
     before, after, _ = names[0]
-    is_shared = all(name[1] == after for name in names)
+    is_shared = all(_folded(name[1]) == _folded(after) for name in names)
     film = (before + after * is_shared).rstrip("/") or "film"
     return film if after else file.as_id(film)
 

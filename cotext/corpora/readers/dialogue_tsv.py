@@ -34,7 +34,7 @@ def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Lin
         return
     columns, document, index, has_header = _layout(file, head, langs)
     rows = chain(head[has_header:], rows)
-    cleaners = [PlainText(lang) for lang in langs]
+    cleaners = [PlainText(file, lang) for lang in langs]
 
     def texts(batch: list[list[str]]) -> list[pa.Array]:
         return [
@@ -77,21 +77,26 @@ def _layout(
         row[document] != head[0][document] for row in head[1:]
     )
     if not has_header:
-        numbered = width == 4 and all(row[1].strip().isdigit() for row in head[1:] or head)
+        numbered = width == 4 and all(_whole(row[1]).isdigit() for row in head[1:] or head)
         # A first column that never repeats is a key, and one of whole sentences is text.
         keys = [row[0] for row in head]
         grouped = width == 3 and len(set(keys)) < len(keys) and " " not in "".join(keys)
         document, index = 0 if numbered or grouped else None, 1 if numbered else None
-        has_header = numbered and not labels[1].isdigit()
+        has_header = numbered and not _whole(labels[1]).isdigit()
     others = [column for column in range(width) if column not in (document, index)]
     texts = [[row[column] for column in others] for row in head]
     (first, second), named = language_columns(file, texts, langs)
     return (others[first], others[second]), document, index, has_header or named
 
 
+def _whole(index: str) -> str:
+    return index.strip().removesuffix(".0")  # as pandas writes a column that once had a gap
+
+
 def _positions(file: InputFile, fields: list[str]) -> np.ndarray:
+    fields = list(map(_whole, fields))
     try:
         return np.array(list(map(int, fields)), np.int32)
     except (ValueError, OverflowError):
-        wrong = next(each for each in fields if not each.strip().isdecimal() or len(each) > 9)
+        wrong = next(each for each in fields if not each.isdecimal() or len(each) > 9)
         raise file.error(f"the index {wrong[:20]!r} is not a whole number below 2³¹") from None

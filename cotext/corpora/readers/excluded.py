@@ -1,5 +1,6 @@
 """Lists of ids to keep out of training, one a line: the PMIDs of other test sets, say."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from cotext.corpora.files import InputFile
@@ -7,6 +8,7 @@ from cotext.corpora.pieces import Files
 from cotext.documents import EXCLUSION, Langs, Notice
 
 ONLY_BY_NAME = True  # nothing in a file tells that it is one
+_DRESSED_PMID = re.compile(r"(?:pmid[: ]*)?(\d+)(?:\.0)?", re.IGNORECASE)
 
 
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
@@ -15,4 +17,5 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
 
 def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Notice]:
     (file,) = files
-    return (Notice(line, EXCLUSION) for line in map(str.strip, file.lines()) if line)
+    for line in filter(None, map(str.strip, file.lines())):
+        yield Notice(pmid[1] if (pmid := _DRESSED_PMID.fullmatch(line)) else line, EXCLUSION)

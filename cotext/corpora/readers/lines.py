@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import groupby, islice, repeat, zip_longest
 
 from cotext.corpora.files import InputFile
-from cotext.corpora.line_files import by_stem, parallel_lines
+from cotext.corpora.line_files import by_stem, filled_lines, parallel_lines
 from cotext.corpora.pieces import Files
 from cotext.corpora.readers.jats import SCIELO_PID
 from cotext.documents import Article, Block, Division, Langs, ParallelDocument, Passage
@@ -58,7 +58,7 @@ def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[ParallelDocu
     if _has_sections(pair[0]):
         documents = _sectioned(pair, ids.get(langs[0]))
     else:
-        documents = _plain(pair, next(iter(ids.values()), None))
+        documents = _plain(pair, next(iter(ids.values()), None), langs)
     return (
         ParallelDocument(f"{stem}/{own_id}", _group(stem, own_id), blocks, original)
         for own_id, blocks in documents
@@ -76,9 +76,11 @@ def _monolingual(file: InputFile, stem: str, lang: str) -> Iterator[Article]:
         yield Article(own_id, own_id, {}, {lang: [Division([Passage(line)])]})
 
 
-def _plain(pair: list[InputFile], ids: InputFile | None) -> Iterator[tuple[str, list[Block]]]:
+def _plain(
+    pair: list[InputFile], ids: InputFile | None, langs: Langs
+) -> Iterator[tuple[str, list[Block]]]:
     """Without ids nothing says where a document ends, so each line is one."""
-    rows = (row for row in parallel_lines([*pair, ids] if ids else pair) if "".join(row).strip())
+    rows = filled_lines([*pair, ids] if ids else pair, langs)
     if not ids:
         for number, (first, second) in enumerate(rows, 1):
             yield f"line{number}", [Block(([first], [second]))]

@@ -14,7 +14,7 @@ from cotext.corpora.aligned_lines import (
     whole_documents,
 )
 from cotext.corpora.files import InputFile
-from cotext.corpora.line_files import by_stem, parallel_lines
+from cotext.corpora.line_files import by_stem, filled_lines
 from cotext.corpora.links import CONTEXT_SIZE, Fate, Links, Role, joined, links_of
 from cotext.corpora.pieces import Files
 from cotext.corpora.readers.opus import document_name, film_id
@@ -42,8 +42,8 @@ def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Lin
     if absent := [lang for lang in langs if lang not in texts]:
         raise files[0].error(f"has no {absent[0]} file of the same name beside it")
     pair = [texts[lang] for lang in langs]
-    cleaners = [PlainText(lang) for lang in langs]
-    rows = (row for row in parallel_lines([*pair, *files[2:]]) if "".join(row).strip())
+    cleaners = [PlainText(texts[lang], lang) for lang in langs]
+    rows = filled_lines([*pair, *files[2:]], langs)
     if files[2:]:
         yield from _films(files[2], rows, cleaners, langs)
         return

@@ -31,15 +31,15 @@ _TAGS: dict[str, SectionTag] = {
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
     reviews = defaultdict(list)
     for file in files:
-        if root_name(file) == "cochrane_review" and _language(file) in langs:
-            reviews[_review_name(file)].append(file)
+        if root_name(file) == "cochrane_review" and _language(file, langs) in langs:
+            reviews[_review_name(file, langs)].append(file)
     return map(tuple, reviews.values())
 
 
 def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Article]:
-    roots = {_language(file): read_tree(file) for file in files}
+    roots = {_language(file, langs): read_tree(file) for file in files}
     ids = (root.get(name) for name in ("DOI", "doi", "ID", "id") for root in roots.values())
-    own_id = next(filter(None, ids), _review_name(files[0]))
+    own_id = next(filter(None, ids), _review_name(files[0], langs))
     titles = {lang: text_of(_find(root, "cover_sheet", "title")) for lang, root in roots.items()}
     abstracts = {
         lang: [
@@ -61,19 +61,21 @@ def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Article]:
         yield Article(f"summary/{own_id}", own_id, titles, summaries, original="en")
 
 
-def _folder_language(file: InputFile) -> str | None:
+def _folder_language(file: InputFile, langs: Langs) -> str | None:
     folder = PurePosixPath(file.member).parent if file.member else file.path.absolute().parent
-    return language_code(folder.name) if len(folder.name) == 2 else None
+    # Most words of three letters, such as `xml`, are some language's code.
+    code = language_code(folder.name)
+    return code if len(folder.name) == 2 or code in langs else None
 
 
-def _language(file: InputFile) -> str:
-    return _folder_language(file) or "en"  # Cochrane writes in English
+def _language(file: InputFile, langs: Langs) -> str:
+    return _folder_language(file, langs) or "en"  # Cochrane writes in English
 
 
-def _review_name(file: InputFile) -> str:
+def _review_name(file: InputFile, langs: Langs) -> str:
     """The file's name without its language's folder."""
     name = file.plain_name.with_suffix("")
-    return str(name.parent.parent / name.name if _folder_language(file) else name)
+    return str(name.parent.parent / name.name if _folder_language(file, langs) else name)
 
 
 def _find(root: Element, *names: str) -> Element | None:

@@ -1,33 +1,22 @@
 """Other people's output, a line a segment."""
 
+import io
 import sys
 from math import isnan
 from pathlib import Path
 
 from cotext.errors import CotextError
+from cotext.text import decoded
 
 
 def read_lines(file: str | Path) -> list[str]:
     """Of a file that may be compressed, or of standard input for `-`."""
-    name = "standard input" if str(file) == "-" else file
-    try:
-        if str(file) == "-":
-            data = sys.stdin.buffer.read()
-        else:
-            from xopen import xopen
+    if str(file) == "-":
+        text = decoded(sys.stdin.buffer.read(), "standard input")
+        return [line.removesuffix("\n") for line in io.StringIO(text, newline=None)]
+    from cotext.corpora.files import InputFile  # translating needs none of its libraries
 
-            with xopen(file, "rb", threads=0) as stream:
-                data = stream.read()
-        text = data.decode("utf-8-sig")
-    except UnicodeError:
-        text = "\0"
-    except (OSError, EOFError) as error:
-        raise CotextError(f"{name}: {getattr(error, 'strerror', None) or error}") from None
-    if "\0" in text:
-        raise CotextError(f"{name}: is not UTF-8 text; save it as UTF-8")
-    # Not `splitlines`, which also breaks at characters that may stand inside a sentence.
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    return lines if lines[-1] else lines[:-1]
+    return list(InputFile.at(Path(file)).lines())
 
 
 def read_exactly(file: str | Path, count: int, of_what: str) -> list[str]:
