@@ -1,8 +1,12 @@
 import pytest
 import sacrebleu
+from hypothesis import given
+from hypothesis import strategies as st
+from sacrebleu.significance import PairedTest
 
 from cotext import CotextError
 from cotext.baselines.metrics.contrastive import contrastive_accuracy
+from cotext.baselines.metrics.edits import count_edits
 from cotext.baselines.metrics.tags import TagScore, split_tags, tag_report
 from cotext.baselines.metrics.translation import translation_scores
 from cotext.corpora.readers.contrastive import read_items
@@ -24,6 +28,26 @@ def test_scores_are_sacrebleus_overall_and_by_group():
     assert by_key["same", "bleu", None].p_value == 1
     assert by_key["worse", "bleu", None].p_value is None
     assert "bs:99|" in by_key["right", "bleu", None].signature
+
+
+def test_the_bootstrap_is_sacrebleus():
+    other = [line.replace("dose", "dosage") for line in WORSE[:15]] + REFERENCES[15:21] + WORSE[21:]
+    systems = {"worse": [line[n % 9 :] for n, line in enumerate(WORSE)], "other": other}
+    metrics = {"bleu": sacrebleu.BLEU(), "chrf": sacrebleu.CHRF(), "ter": sacrebleu.TER()}
+    signatures, table = PairedTest(list(systems.items()), metrics, [REFERENCES], "bs", 200)()
+    theirs = [(str(signatures[name]), result) for name in signatures for result in table[name]]
+    ours = translation_scores(systems, REFERENCES, "en", resamples=200)
+    for score, (signature, result) in zip(ours, theirs, strict=True):
+        assert (score.signature, score.p_value) == (signature, result.p_value)
+        assert (score.score, score.interval) == pytest.approx((result.score, result.ci), abs=1e-4)
+
+
+@given(st.randoms(use_true_random=True), st.sampled_from([3, 12, 60]))
+def test_edits_are_sacrebleus(random, kinds):
+    sizes = [random.choice([0, 1, 2, 5, 9, 20, 30, 70]) for _ in range(2)]
+    words, wanted = ([str(random.randrange(kinds)) for _ in range(size)] for size in sizes)
+    theirs = sacrebleu.TER().sentence_score(" ".join(words), [" ".join(wanted)])
+    assert count_edits(words, wanted) == theirs.num_edits
 
 
 def test_unequal_lengths_are_refused():

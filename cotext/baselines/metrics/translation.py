@@ -1,17 +1,24 @@
-"""BLEU, chrF and TER, all from sacrebleu."""
+"""BLEU, chrF and TER as sacrebleu has them. Each line is read once, for all groups and samples."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from sacrebleu import BLEU, CHRF, TER
 from sacrebleu.metrics.base import Metric
-from sacrebleu.significance import PairedTest
+from sacrebleu.significance import estimate_ci
+from tqdm import tqdm
 
 from cotext.errors import CotextError
 
 METRICS = ("bleu", "chrf", "ter")
+_SEED = 12345  # sacrebleu's, so that the samples are the same
+_LINES_AT_ONCE = 500
+
+Counts = NDArray[np.float64]  # a row of a metric's statistics for each line
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,12 +33,24 @@ class Score:
     p_value: float | None = None  # of the difference from the first system
 
 
+class _CompiledTER(TER):
+    def _compute_segment_statistics(self, hypothesis: str, ref_kwargs: Any) -> list[float]:
+        from cotext.baselines.metrics.edits import count_edits  # training needs no numba
+
+        [reference] = ref_kwargs["ref_words"]
+        return [count_edits(hypothesis.split(), reference), len(reference)]
+
+
 def new_metric(name: str, lang: str) -> Metric:
     if name not in METRICS:
         raise CotextError(f"metric must be one of {', '.join(METRICS)}, not {name!r}")
     if name == "bleu":
         return BLEU(tokenize="zh" if lang == "zh" else "13a")
-    return CHRF() if name == "chrf" else TER(normalized=lang == "zh", asian_support=lang == "zh")
+    return (
+        CHRF()
+        if name == "chrf"
+        else _CompiledTER(normalized=lang == "zh", asian_support=lang == "zh")
+    )
 
 
 def translation_scores(
@@ -46,41 +65,61 @@ def translation_scores(
     for name, lines in {**systems, "groups": groups or references}.items():
         if len(lines) != len(references) or not lines:
             raise CotextError(f"{name}: has {len(lines):,} lines, not {len(references):,}")
-    members: dict[str | None, list[int]] = defaultdict(list)
-    if not resamples:
-        members[None] = list(range(len(references)))
-    for number, name in enumerate(groups or ()):
-        members[name].append(number)
+    members: dict[str, list[int]] = defaultdict(list)
+    for number, group in enumerate(groups or ()):
+        members[group].append(number)
     scores = []
-    for metric_name in metrics:
-        if resamples:
-            scores += _bootstrapped(systems, references, metric_name, lang, resamples)
-        metric = new_metric(metric_name, lang)
-        for group, numbers in members.items():
-            for system, lines in systems.items():
-                chosen = [lines[n] for n in numbers], [[references[n] for n in numbers]]
-                score, signature = metric.corpus_score(*chosen).score, str(metric.get_signature())
-                scores.append(Score(system, metric_name, group, len(numbers), score, signature))
+    for name in metrics:
+        metric = new_metric(name, lang)
+        counts = {system: _counts(metric, lines, references) for system, lines in systems.items()}
+        scores += _of_all_lines(name, metric, counts, resamples)
+        signature = str(metric.get_signature())
+        scores += [
+            Score(system, name, group, len(lines), _score(metric, own[lines].sum(0)), signature)
+            for group, lines in members.items()
+            for system, own in counts.items()
+        ]
     return scores
 
 
-def _bootstrapped(
-    systems: Mapping[str, Sequence[str]],
-    references: Sequence[str],
-    name: str,
-    lang: str,
-    resamples: int,
+def _counts(metric: Metric, lines: Sequence[str], references: Sequence[str]) -> Counts:
+    parts = []
+    with tqdm(desc="score", total=len(lines), unit=" lines", delay=2, leave=False) as bar:
+        for start in range(0, len(lines), _LINES_AT_ONCE):
+            part = slice(start, start + _LINES_AT_ONCE)
+            found = metric._extract_corpus_statistics(lines[part], [references[part]])
+            parts.append(np.array(found, np.float64))
+            bar.update(len(found))
+    return np.concatenate(parts)
+
+
+def _score(metric: Metric, sums: Counts) -> float:
+    return float(metric._compute_score_from_stats(sums.tolist()).score)
+
+
+def _of_all_lines(
+    name: str, metric: Metric, counts: Mapping[str, Counts], resamples: int
 ) -> list[Score]:
-    logging.getLogger("sacrebleu").setLevel(logging.WARNING)
-    metrics = {name: new_metric(name, lang)}
-    test = PairedTest(list(systems.items()), metrics, [references], "bs", resamples)
-    signatures, table = test()
-    [(label, signature)] = signatures.items()
-    results = [result for result in table[label] if not isinstance(result, str)]
+    """With Koehn's paired bootstrap, of each system against the first."""
+    lines, signature = len(next(iter(counts.values()))), metric.get_signature()
+    whole = [_score(metric, own.sum(0)) for own in counts.values()]
+    if not resamples:
+        return [
+            Score(s, name, None, lines, x, str(signature))
+            for s, x in zip(counts, whole, strict=True)
+        ]
+    signature.update("seed", str(_SEED))
+    signature.update("bs", resamples)
+    random, samples = np.random.default_rng(_SEED), np.empty((len(counts), resamples))
+    for number in range(resamples):
+        draws = np.bincount(random.choice(lines, lines), minlength=lines).astype(np.float64)
+        samples[:, number] = [_score(metric, draws @ own) for own in counts.values()]
     scores: list[Score] = []
-    for system, result in zip(systems, results, strict=True):
-        # sacrebleu finds a system significantly different from its own copy.
-        p_value = 1.0 if scores and result.score == results[0].score else result.p_value
-        figures = float(result.score), str(signature), float(result.ci or 0), p_value
-        scores.append(Score(system, name, None, len(references), *figures))
+    for system, score, own in zip(counts, whole, samples, strict=True):
+        gaps = np.abs(own - samples[0])
+        # Counting equal gaps too, or a system would differ significantly from its own copy.
+        as_large = int((gaps - gaps.mean() >= abs(score - whole[0])).sum())
+        p_value = (as_large + 1) / (resamples + 1) if scores else None
+        interval = float(estimate_ci(own)[1])
+        scores.append(Score(system, name, None, lines, score, str(signature), interval, p_value))
     return scores
