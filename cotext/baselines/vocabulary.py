@@ -1,6 +1,7 @@
 """Segments to ids and back. Tags and the separator have ids that no text can spell."""
 
 import io
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -73,13 +74,14 @@ class Vocabulary(ABC):
 
     def encode(self, sequences: Sequence[Sequence[Segment]], side: Side) -> list[list[int]]:
         """Each ends with `end`."""
-        texts = [part for sequence in sequences for part in sequence if isinstance(part, str)]
-        encoded = iter(self.encode_texts(texts, side) if texts else ())
+        # Each once, since windows overlap.
+        texts = list({part: None for each in sequences for part in each if isinstance(part, str)})
+        encoded = dict(zip(texts, self.encode_texts(texts, side) if texts else (), strict=True))
         results = []
         for sequence in sequences:
             ids = []
             for part in sequence:
-                ids += next(encoded) if isinstance(part, str) else [self.id_of(part)]
+                ids += encoded[part] if isinstance(part, str) else [self.id_of(part)]
             results.append([*ids, self.end])
         return results
 
@@ -123,6 +125,8 @@ def _learnt(sentences: Sequence[str], settings: Subwords) -> bytes:
     sentences = sorted(set(sentences))  # repeats slow the suffix array down, and teach it little
 
     def learn(entry: Path) -> None:
+        # SentencePiece tells nothing of its progress.
+        print(f"learning a vocabulary from {len(sentences):,} sentences", file=sys.stderr)
         model = io.BytesIO()
         try:
             SentencePieceTrainer.train(

@@ -35,6 +35,11 @@ _BREAKS = {"br", "break", "p", "li", "list-item", "title", "label", "term", "def
 # Notes, second renderings of a formula, and TMX's codes for the original file's formatting.
 _NOT_TEXT = {"fn", "annotation", "annotation-xml", "alt-text", "object-id"}
 _NOT_TEXT |= {"bpt", "ept", "it", "ph", "ut"}
+# ISO 8879's Greek, which JATS has beside HTML's: &agr; and &Agr; to &ohgr; and &OHgr;.
+_GREEK_NAMES = "a b g d e z ee th i k l m n x o p r sf s t u ph kh ps oh"
+_ENTITIES = {name[:-1]: text for name, text in html.entities.html5.items() if name[-1] == ";"}
+for _code, _name in enumerate(_GREEK_NAMES.split(), ord("\N{GREEK SMALL LETTER ALPHA}")):
+    _ENTITIES |= {f"{_name}gr": chr(_code), f"{_name.upper()}gr": chr(_code).upper()}
 
 
 @contextmanager
@@ -192,15 +197,18 @@ def _formula(element: Element) -> str:
 
 
 def _expanded(element: Element, file: InputFile) -> Element:
-    """With entities as text. Those that the unread DTDs of these formats define are HTML's."""
+    """With entities as text. Those that the unread DTDs of these formats define are known."""
     entities: list[Any] = list(element.iter(etree.Entity))
     if not entities:
         return element
     dtd: Any = element.getroottree().docinfo.internalDTD
     declared = {each.name: each.content for each in dtd.iterentities() if not each.system_url}
     for entity in entities:
-        if entity.name not in declared and f"{entity.name};" not in html.entities.html5:
+        known = _ENTITIES.get(entity.name.removeprefix("b."))  # &b.alpha; is only bold
+        if (
+            text := html.unescape(declared[entity.name]) if entity.name in declared else known
+        ) is None:
             raise file.error(f"{entity.text} is defined outside the file, where nothing is read")
-        entity.tail = html.unescape(declared.get(entity.name, entity.text)) + (entity.tail or "")
+        entity.tail = text + (entity.tail or "")
     etree.strip_tags(element, cast(Any, etree.Entity))
     return element

@@ -34,6 +34,12 @@ def test_entities_of_an_absent_dtd_and_of_the_file_itself(tmp_path):
     assert pairs(release)[0][0].split() == sentences(1)[0][0].split()
 
 
+def test_the_greek_entities_of_jats(tmp_path):
+    doctype = '<!DOCTYPE PubmedArticleSet SYSTEM "absent.dtd">'
+    text = with_entity(doctype, "We followed &agr;&sgr;&OHgr;&b.beta;")
+    assert pairs(build(tmp_path, {"a.xml": text}))[0][0].startswith("We followed ασΩβ ")
+
+
 @pytest.mark.parametrize(
     "doctype",
     [

@@ -24,7 +24,6 @@ class _Table(Struct, frozen=True, forbid_unknown_fields=True):
 class Size(_Table, frozen=True):
     experiment: str = ""  # laid over the system's
     settings: tuple[str, ...] = ()
-    start: str | None = None  # the system that it goes on from, where the paper starts from nothing
 
 
 class Scale(_Table, frozen=True):
@@ -90,14 +89,10 @@ class Plan(_Table, frozen=True):
     def label(self, word: str) -> str:
         return self.systems[word].label if word in self.systems else self.labels.get(word, word)
 
-    def size(self, job: Job, scale_name: str) -> Size:
-        model, sizes = self.systems[job.system].model, self.scales[scale_name].models
-        roles = (f"{model} {job.direction}", model, f"base {job.direction}", "base")
-        return next(sizes[role] for role in roles if role in sizes)
-
     def experiment(self, job: Job, scale_name: str, overrides: Mapping[str, Any]) -> Experiment:
         system, scale = self.systems[job.system], self.scales[scale_name]
-        size = self.size(job, scale_name)
+        roles = (f"{system.model} {job.direction}", system.model, f"base {job.direction}", "base")
+        size = next(scale.models[role] for role in roles if role in scale.models)
         larger = scale.larger[job.direction] if job.is_larger else ()
         settings: dict[str, Any] = {"examples.source": job.source, "examples.target": job.target}
         if sources := system.sources or self.sources:

@@ -68,7 +68,7 @@ class Workshop:
         if job in self._used:
             return self._runs[job]
         experiment, releases, lacks = self._with_data(job)
-        name = self.plan.systems[job.system].parent or self.plan.size(job, self.scale).start
+        name = self.plan.systems[job.system].parent
         parent = self._trained(replace(job, system=name)) if name else None
         if job not in self._runs:
             print(f"run {job.name}", file=sys.stderr)

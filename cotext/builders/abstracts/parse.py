@@ -9,12 +9,23 @@ from typing import Any
 import msgspec
 
 from cotext.builders.abstracts import tables
-from cotext.builders.abstracts.rows import Row, pair_rows, sentence_rows
+from cotext.builders.abstracts.rows import Row, lone_pair_row, pair_rows, sentence_rows
 from cotext.builders.abstracts.texts import Bitext, article_texts, parallel_texts
 from cotext.builders.engine import TableWriter
 from cotext.corpora.pieces import Piece
 from cotext.corpora.readers import bioc, excluded, jats, lines, pubmed, revman, tmx, tsv
-from cotext.documents import Article, Bead, Langs, Notice, ParallelDocument, Record, Section, Side
+from cotext.documents import (
+    Article,
+    Bead,
+    Block,
+    Langs,
+    Notice,
+    ParallelDocument,
+    Record,
+    Section,
+    Side,
+)
+from cotext.normalizers.cleaning import clean
 from cotext.normalizers.fingerprints import fingerprint
 from cotext.normalizers.headings import HeadingMapper
 
@@ -80,16 +91,15 @@ class _Parser:
                 article.license,
                 article.original,
                 "+".join(sorted(languages | set(article.abstracts))),
-                _fingerprint(bitext),
+                fingerprint("".join(_sentences(bitext))),
                 _count(parallel[0]) + _count(parallel[1]),
                 fates,
             )
         )
 
     def _add_parallel(self, name: Row, document: ParallelDocument) -> None:
-        blocks = parallel_texts(document, self._langs, self._mapper)
-        bitext = [first for first, _ in blocks], [second for _, second in blocks]
-        for row in pair_rows(bitext, _given_beads(blocks), self._langs, scored=False):
+        rows, sentences = self._given_rows(document)
+        for row in rows:
             self._pairs.append((*name, *row))
         self._records.append(
             (
@@ -101,11 +111,22 @@ class _Parser:
                 None,
                 document.original,
                 "+".join(self._langs),
-                _fingerprint(bitext),
-                _count(bitext[0]) + _count(bitext[1]),
+                fingerprint("".join(sentences)),
+                len(sentences),
                 None,
             )
         )
+
+    def _given_rows(self, document: ParallelDocument) -> tuple[Iterable[Row], Sequence[str]]:
+        """With the sentences of both languages."""
+        match document.blocks:
+            case [Block(([first], [second]), None, None)]:
+                texts = clean(first), clean(second)
+                return [lone_pair_row(texts, self._langs)], texts
+        blocks = parallel_texts(document, self._langs, self._mapper)
+        bitext = [first for first, _ in blocks], [second for _, second in blocks]
+        rows = pair_rows(bitext, _given_beads(blocks), self._langs, scored=False)
+        return rows, _sentences(bitext)
 
 
 def _parallel_part(bitext: Bitext) -> Bitext:
@@ -147,5 +168,5 @@ def _count(sections: Sequence[Section]) -> int:
     return sum(len(section.sentences) for section in sections)
 
 
-def _fingerprint(bitext: Bitext) -> int:
-    return fingerprint("".join(text for side in bitext for each in side for text in each.sentences))
+def _sentences(bitext: Bitext) -> list[str]:
+    return [text for side in bitext for each in side for text in each.sentences]

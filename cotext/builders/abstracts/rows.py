@@ -8,10 +8,12 @@ from cotext.documents import Bead, Langs, Section
 from cotext.normalizers.cleaning import is_placeholder
 from cotext.normalizers.fingerprints import overlap_keys
 from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES, is_wrong_language
-from cotext.normalizers.parts import parts_of
+from cotext.normalizers.parts import Part, parts_of
 
 Row = tuple[Any, ...]
 UNALIGNED = "unaligned"
+_ONE_TO_ONE = Bead((0,), (0,), 1.0)
+_NO_SECTION = Part(0, "US", "none", (None, None))
 
 
 def pair_rows(
@@ -24,23 +26,35 @@ def pair_rows(
     for position, (bead, part) in enumerate(zip(beads, parts, strict=True)):
         first = spaces[0].join([sides[0][number] for number in bead.src])
         second = spaces[1].join([sides[1][number] for number in bead.tgt])
-        keys = overlap_keys(first), overlap_keys(second)
-        flaw: str | None = UNALIGNED
-        if first and second:
-            same = keys[0][0] == keys[1][0]
-            flaw = _flaw(first, langs[0]) or _flaw(second, langs[1])
-            flaw = "untranslated" if same and flaw != "placeholder" else flaw
-        yield (
-            position,
-            bead.numbers,
-            first,
-            second,
-            bead.shape,
-            bead.score if scored else None,
-            flaw,
-            *((part.tag, part.origin, part.number, *part.headings) if part else (None,) * 5),
-            *keys,
-        )
+        yield _pair_row(position, (first, second), bead, part, langs, scored)
+
+
+def lone_pair_row(texts: tuple[str, str], langs: Langs) -> Row:
+    """Of a line that is a document to itself, as most general-domain text is."""
+    return _pair_row(0, texts, _ONE_TO_ONE, _NO_SECTION, langs, scored=False)
+
+
+def _pair_row(
+    position: int, texts: tuple[str, str], bead: Bead, part: Part | None, langs: Langs, scored: bool
+) -> Row:
+    first, second = texts
+    keys = overlap_keys(first), overlap_keys(second)
+    flaw: str | None = UNALIGNED
+    if first and second:
+        same = keys[0][0] == keys[1][0]
+        flaw = _flaw(first, langs[0]) or _flaw(second, langs[1])
+        flaw = "untranslated" if same and flaw != "placeholder" else flaw
+    return (
+        position,
+        bead.numbers,
+        first,
+        second,
+        bead.shape,
+        bead.score if scored else None,
+        flaw,
+        *((part.tag, part.origin, part.number, *part.headings) if part else (None,) * 5),
+        *keys,
+    )
 
 
 def sentence_rows(sections: Sequence[Section], lang: str, start: int) -> Iterator[Row]:
