@@ -105,7 +105,8 @@ def _read_records(path: Path, encoding: str, can_split: bool) -> Iterator[_Recor
 
 
 def _read_text(path: Path, encoding: str, split: bool) -> str | list[str]:
-    lines = [line for _, line in _lines(path, encoding)]
+    if not (lines := [line for _, line in _lines(path, encoding)]):
+        raise CotextError(f"{path}: holds no text")
     return "\n".join(lines) if split else lines
 
 
