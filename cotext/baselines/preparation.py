@@ -22,8 +22,16 @@ from cotext.release.reader import Release
 
 _LOCK = ".cotext-lock"
 _STAGING = ".cotext-staging"
-# These say how long or on what a run goes on, and leave its updates what they were.
-_MAY_CHANGE = {"updates", "batch_tokens", "compile", "log_every", "checkpoint_every", "patience"}
+# These say how long or on what a run goes on, or how it is used, and leave its updates alone.
+_MAY_CHANGE = {
+    "training.updates",
+    "training.batch_tokens",
+    "training.compile",
+    "training.log_every",
+    "training.checkpoint_every",
+    "validation.patience",
+    "search.beam",
+}
 
 
 def inheriting(experiment: Experiment, parent: Run | None) -> Experiment:
@@ -82,8 +90,8 @@ def prepare_run(
         record = replace(old, experiment=experiment, releases=digests, parent=start)
         changes = _differences(msgspec.to_builtins(old), msgspec.to_builtins(record))
         # A cool-down is laid out from the last update.
-        free = _MAY_CHANGE - {"updates"} if experiment.training.cooldown else _MAY_CHANGE
-        if fixed := [key for key in changes if key.rpartition(".")[2] not in free]:
+        free = _MAY_CHANGE - {"training.updates"} if experiment.training.cooldown else _MAY_CHANGE
+        if fixed := [key for key in changes if key.removeprefix("experiment.") not in free]:
             keys = ", ".join(key.removeprefix("experiment.") for key in fixed)
             raise CotextError(f"{folder}: holds a run that differs in {keys}; use another folder")
     else:

@@ -232,3 +232,11 @@ def test_a_cool_down_ends_near_nothing_and_fixes_the_length_of_a_run(train, tmp_
     train({"training.cooldown": 0.5, "training.updates": 2}, output=tmp_path)
     with pytest.raises(CotextError, match=r"differs in training\.updates"):
         train({"training.cooldown": 0.5, "training.updates": 4}, output=tmp_path)
+
+
+def test_another_beam_needs_no_new_run(train, tmp_path):
+    train({"training.updates": 1}, output=tmp_path)
+    assert (
+        train({"training.updates": 1, "search.beam": 7}, output=tmp_path).experiment.search.beam
+        == 7
+    )
