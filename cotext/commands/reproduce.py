@@ -101,7 +101,9 @@ def _derive(
 ) -> Release:
     from cotext.commands import generate
 
-    options = {"output": output, "device": device, "precision": "auto", **options}
+    if runs:
+        precision = runs[0].experiment.training.precision
+        options = {"output": output, "device": device, "precision": precision, **options}
     match derived.step:
         case "backtranslation":
             return generate.generate_backtranslation(release, runs[0], **options)

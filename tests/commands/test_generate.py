@@ -114,7 +114,7 @@ def script(runs, monkeypatch):
     monkeypatch.setattr(
         Translator,
         "translate_rows",
-        lambda self, rows, search, fixed_tags: script.translate_rows(self.layout, rows, search),
+        lambda self, rows, search, **_: script.translate_rows(self.layout, rows, search),
     )
     return script
 
