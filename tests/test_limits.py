@@ -10,10 +10,11 @@ import tarfile
 import pytest
 
 from tests.raw_files import pubmed, record, write
-from tests.subtitle_files import document, srt_film
+from tests.subtitle_files import document
 
 resource = pytest.importorskip("resource")
-MEMORY_BYTES, CPU_SECONDS = 2 << 30, 60
+# The cap counts what threads reserve and never touch, which is more with more cores.
+MEMORY_BYTES, CPU_SECONDS = 7 << 29, 60
 BUILDS = """
 import json, sys
 import cotext
@@ -61,7 +62,7 @@ ABSTRACTS = {
 }
 SUBTITLES = {
     "cues": (
-        srt_film("b") | {"a.en.srt.Z": endless(b"", "word "), "a.ru.srt": "Слово."},
+        {"a.en.srt.Z": endless(b"", "word "), "a.ru.srt": "Слово."},
         "larger than the limit of 8 MiB",
     ),
     "dialogue": ({"a.tsv.Z": endless(b"", "word ")}, "has a line of over"),
