@@ -89,10 +89,10 @@ def prepare_run(
         old = open_run(folder).record
         record = replace(old, experiment=experiment, releases=digests, parent=start)
         changes = _differences(msgspec.to_builtins(old), msgspec.to_builtins(record))
+        changes = [key.removeprefix("experiment.") for key in changes]
         # A cool-down is laid out from the last update.
         free = _MAY_CHANGE - {"training.updates"} if experiment.training.cooldown else _MAY_CHANGE
-        if fixed := [key for key in changes if key.removeprefix("experiment.") not in free]:
-            keys = ", ".join(key.removeprefix("experiment.") for key in fixed)
+        if keys := ", ".join(key for key in changes if key not in free):
             raise CotextError(f"{folder}: holds a run that differs in {keys}; use another folder")
     else:
         staging = folder / _STAGING

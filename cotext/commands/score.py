@@ -187,9 +187,11 @@ def _language_of(
     shared = {name: dict.fromkeys(selection.langs, 0) for name in outputs}
     for number in range(0, len(rows), 1 + len(rows) // _LINES_TO_TELL_LANGUAGE):
         first, second = (trigrams(sentence_of(rows[number], lang)) for lang in selection.langs)
-        for lang, own in zip(selection.langs, (first - second, second - first), strict=True):
-            for name, lines in outputs.items():
-                shared[name][lang] += len(own & trigrams(lines[number]))
+        telling = dict(zip(selection.langs, (first - second, second - first), strict=True))
+        for name, lines in outputs.items():
+            written = trigrams(lines[number])
+            for lang, own in telling.items():
+                shared[name][lang] += len(own & written)
     clear = {
         lang: name
         for name, counts in shared.items()

@@ -204,10 +204,11 @@ def _expanded(element: Element, file: InputFile) -> Element:
     dtd: Any = element.getroottree().docinfo.internalDTD
     declared = {each.name: each.content for each in dtd.iterentities() if not each.system_url}
     for entity in entities:
-        known = _ENTITIES.get(entity.name.removeprefix("b."))  # &b.alpha; is only bold
-        if (
-            text := html.unescape(declared[entity.name]) if entity.name in declared else known
-        ) is None:
+        if entity.name in declared:
+            text = html.unescape(declared[entity.name])
+        elif (plain := entity.name.removeprefix("b.")) in _ENTITIES:  # &b.alpha; is only bold
+            text = _ENTITIES[plain]
+        else:
             raise file.error(f"{entity.text} is defined outside the file, where nothing is read")
         entity.tail = text + (entity.tail or "")
     etree.strip_tags(element, cast(Any, etree.Entity))

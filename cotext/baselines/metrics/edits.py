@@ -80,10 +80,11 @@ def _best_move(words: Ints, wanted: Ints, costs: Ints, distance: int, trials: in
     right, met, places = _trace(words, wanted, costs)
     best, best_words = (0, 0, 0, 0), words
     for start in range(len(words)):
-        for goal in range(max(0, start - _FARTHEST_MOVE), len(wanted)):
+        end = min(len(wanted), start + _FARTHEST_MOVE + 1)
+        for goal in range(max(0, start - _FARTHEST_MOVE), end):
             longest = min(_LONGEST_BLOCK, len(words) - start, len(wanted) - goal)
             is_wrong = is_lacking = False
-            for size in range(1, 1 + longest * (goal <= start + _FARTHEST_MOVE)):
+            for size in range(1, longest + 1):
                 if words[start + size - 1] != wanted[goal + size - 1]:
                     break
                 is_wrong |= not right[start + size - 1]
