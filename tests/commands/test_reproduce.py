@@ -114,7 +114,13 @@ def test_cells_hold_the_scores_of_the_right_run_and_decoding(reports, release, w
 
 
 @pytest.fixture
-def scripted(release, work, tmp_path, monkeypatch):
+def asked():
+    """The prefix and the section of each row that a scripted model translates."""
+    return []
+
+
+@pytest.fixture
+def scripted(release, work, asked, tmp_path, monkeypatch):
     """Tables from models that write the reference under the right tags, and else half of it.
 
     Left to predict, they get the section of titles alone right.
@@ -123,6 +129,7 @@ def scripted(release, work, tmp_path, monkeypatch):
     def translate_rows(self, rows, search, prefix, tags):
         results = []
         for row in rows:
+            asked.append((prefix, row["section"]))
             right = row["domain"], row["corpus"], row["section"]
             guess = "H1" if self.layout.tags == "target" and prefix < 3 else right[2]
             used = (*right[:2], (tags or {}).get("section", guess))
@@ -135,11 +142,22 @@ def scripted(release, work, tmp_path, monkeypatch):
     for kept in ("runs", "releases"):
         shutil.copytree(work / "biomed-tiny" / kept, tmp_path / "work" / "biomed-tiny" / kept)
     narrowed = {"directions": ["en-fr"], "test_sets": ["scielo"], "scale": "tiny"}
-    return lambda table, system: (
+    return lambda table, system, **more: (
         cotext.reproduce(
-            f"biomed-{table}", data=release, output=tmp_path, systems=[system], **narrowed
+            f"biomed-{table}", data=release, output=tmp_path, systems=[system], **narrowed, **more
         )[0].grids
     )
+
+
+def test_a_greedy_search_repeats_no_line_whose_tags_it_wrote_itself(scripted, asked):
+    scripted("c13", "trgtag")
+    unforced = [section for prefix, section in asked if prefix == 0]
+    assert "H1" in unforced
+    assert asked[len(unforced) :] == [(3, section) for section in unforced if section != "H1"]
+
+    asked.clear()
+    scripted("c13", "trgtag", overrides={"search.beam": 2})
+    assert asked == [(prefix, section) for prefix in range(4) for section in unforced]
 
 
 def test_tables_of_bleu_compare_the_right_lines(scripted, release):

@@ -14,6 +14,7 @@ from cotext.baselines.reproduction.plan import Job
 from cotext.baselines.reproduction.report import Unavailable
 from cotext.baselines.reproduction.workshop import Workshop
 from cotext.baselines.runs import Run
+from cotext.baselines.search import beam_width
 from cotext.cache import file_digest, key_of, make_entry
 from cotext.examples import Level, Row, sentence_of
 
@@ -62,23 +63,8 @@ class Bench:
         """By default all target tags are forced. `tags` stand in for the rows' own."""
         if not (shown := self.rows(split, view)):
             raise Unavailable(f"{split} has no line under the paper's protocol")
-        run = self.workshop.run(job)
-        layout = run.experiment.examples
-        forced = len(layout.target_levels) if prefix is None else prefix
-        is_abstracts = self.release.config(self.config).kind == "abstracts"
-
-        def translate() -> dict[str, Output]:
-            known = run.vocabulary().tags.levels
-            for level, name in (tags or {}).items():
-                if name not in known[level]:
-                    raise Unavailable(f"the data has no tag {name}")
-            rows = self.rows(split, "with-abs" if is_abstracts else "sentences")
-            translator = run.translator(self.workshop.device, run.experiment.training.precision)
-            results = translator.translate_rows(rows, None, forced, tags)
-            return {row["id"]: Output(r.text, r.tags) for row, r in zip(rows, results, strict=True)}
-
-        key = self._key(job, run, split, forced, tags or {})
-        outputs = self._kept("translations", key, dict[str, Output], translate)
+        levels = self.workshop.run(job).experiment.examples.target_levels
+        outputs = self._outputs(job, split, len(levels) if prefix is None else prefix, tags or {})
         return [(row, outputs[row["id"]]) for row in shown]
 
     def score(self, job: Job, decoded: Decoded, metric: str = "bleu") -> Estimate | None:
@@ -114,6 +100,48 @@ class Bench:
 
         credits = self._kept("credits", self._key(job, run, split), list[float], judge)
         return credits, [item.source for item in items]
+
+    def _outputs(
+        self, job: Job, split: str, forced: int, tags: Mapping[Level, str]
+    ) -> dict[str, Output]:
+        """By id, for the rows of every view."""
+        run = self.workshop.run(job)
+        is_abstracts = self.release.config(self.config).kind == "abstracts"
+
+        def translate() -> dict[str, Output]:
+            known = run.vocabulary().tags.levels
+            for level, name in tags.items():
+                if name not in known[level]:
+                    raise Unavailable(f"the data has no tag {name}")
+            rows = self.rows(split, "with-abs" if is_abstracts else "sentences")
+            outputs = self._unaffected(job, split, forced, tags, rows)
+            if not (rows := [row for row in rows if row["id"] not in outputs]):
+                return outputs
+            translator = run.translator(self.workshop.device, run.experiment.training.precision)
+            results = translator.translate_rows(rows, None, forced, tags)
+            pairs = zip(rows, results, strict=True)
+            return outputs | {row["id"]: Output(result.text, result.tags) for row, result in pairs}
+
+        key = self._key(job, run, split, forced, tags)
+        return self._kept("translations", key, dict[str, Output], translate)
+
+    def _unaffected(
+        self, job: Job, split: str, forced: int, tags: Mapping[Level, str], rows: Sequence[Row]
+    ) -> dict[str, Output]:
+        """Lines that a plainer decoding settles. Made anew, they could differ by rounding alone."""
+        experiment = self.workshop.run(job).experiment
+        if tags:
+            ids = [row["id"] for row in rows if tags.items() <= row.items()]
+            plainer = self._outputs(job, split, forced, {}) if ids else {}
+        elif forced and beam_width(experiment.search) == 1:
+            # A single beam that wrote a tag by itself goes the same way when given that tag.
+            layout, last = experiment.examples, forced - 1
+            plainer = self._outputs(job, split, last, {})
+            given = {row["id"]: layout.tag(row, layout.target_levels[last]).name for row in rows}
+            ids = [id_ for id_, name in given.items() if plainer[id_].tags[last] == name]
+        else:
+            return {}
+        return {id_: plainer[id_] for id_ in ids}
 
     def _key(self, job: Job, run: Run, *more: object) -> str:
         if job not in self._digests:
