@@ -1,6 +1,6 @@
 """Rows to the examples that models see. Export renders their segments as text, training as ids."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -80,8 +80,7 @@ class Layout(Struct, frozen=True, forbid_unknown_fields=True):
         return self.levels if self.tags == "target" else ()
 
     def tag(self, row: Row, level: Level) -> Tag:
-        predicted = level == "section" and self.predicted_sections and row.get("predicted_section")
-        return Tag(self.fixed_tags.get(level) or predicted or row[level])
+        return Tag(self.fixed_tags.get(level) or tag_name(row, level, self.predicted_sections))
 
     def source_of(self, row: Row) -> tuple[Segment, ...]:
         """Takes monolingual rows too, which is how they get back-translated."""
@@ -126,8 +125,13 @@ def separated(sentences: Iterable[str]) -> list[Segment]:
     return segments[1:]
 
 
-def tags_of(row: Row, levels: Sequence[str] = TAG_COLUMNS) -> list[Tag]:
-    return [Tag(row[level]) for level in levels]
+def tag_name(row: Row, level: Level, predicted_sections: bool) -> str:
+    predicted = level == "section" and predicted_sections and row.get("predicted_section")
+    return str(predicted or row[level])
+
+
+def tags_of(row: Row, predicted_sections: bool = False) -> list[Tag]:
+    return [Tag(tag_name(row, level, predicted_sections)) for level in TAG_COLUMNS]
 
 
 def render(segments: Iterable[Segment]) -> str:

@@ -40,13 +40,15 @@ def export(
     format: str = "moses",
     protocol: Protocol = "sentences",
     tagged_lang: str | None = None,
+    predicted_sections: bool = False,
 ) -> list[Path]:
     """Writes `output.LANG` for each language, or `output.jsonl`, and returns their paths.
 
     A folder, as `out/`, gets files named after the split.
     An `output` that ends in `.gz`, `.bz2` or `.xz` has them compressed. The format `tagged` puts
-    the three tags before the lines of `tagged_lang`, which is English where the pair has it; `eos`
-    joins each subtitle row with its context.
+    the three tags before the lines of `tagged_lang`, which is English where the pair has it, and
+    with `predicted_sections` prefers those of `cotext.tag`; `eos` joins each subtitle row with its
+    context.
     """
     from tqdm import tqdm
 
@@ -60,7 +62,11 @@ def export(
         raise CotextError(f"protocol must be sentences or paper, not {protocol!r}")
     if protocol == "paper" and described.kind != "abstracts":
         raise CotextError(f"{release}: protocol paper is for pairs from abstracts, not {config}")
-    lines, columns = _lines(described, config, format, tagged_lang)
+    if predicted_sections and format != "tagged":
+        raise CotextError("predicted sections are an option of the format tagged")
+    if predicted_sections and not described.predicted:
+        raise CotextError(f"{release}: {config} has no predicted sections; cotext tag adds them")
+    lines, columns = _lines(described, config, format, tagged_lang, predicted_sections)
     if columns is not None:
         columns = list(dict.fromkeys([*columns, *examples.protocol_columns(protocol)]))
 
@@ -77,7 +83,7 @@ def export(
 
 
 def _lines(
-    config: Config, name: str, format: str, tagged_lang: str | None
+    config: Config, name: str, format: str, tagged_lang: str | None, predicted: bool
 ) -> tuple[dict[str, Line], Sequence[str] | None]:
     """For each file's suffix, how a row becomes its line; and the columns that this takes."""
     if format not in FORMATS:
@@ -104,8 +110,8 @@ def _lines(
     if lang not in lines:
         raise CotextError(f"{name} has no language {lang!r} to tag")
     text = lines[lang]
-    lines[lang] = lambda row: examples.render([*examples.tags_of(row), text(row)])
-    return lines, [column, *examples.TAG_COLUMNS]
+    lines[lang] = lambda row: examples.render([*examples.tags_of(row, predicted), text(row)])
+    return lines, [column, *examples.TAG_COLUMNS, *["predicted_section"] * predicted]
 
 
 def _window_lines(config: Config) -> tuple[dict[str, Line], Sequence[str]]:
@@ -173,6 +179,7 @@ def _write(files: dict[Path, Line], rows: Iterable[Row]) -> None:
     help="`paper` adds a line for each heading, and leaves ABS rows out of a test set.",
 )
 @click.option("--tagged-lang", metavar="LANG", help="Whose lines get the tags.  [default: en]")
+@click.option("--predicted-sections", is_flag=True, help="Tag with what `cotext tag` predicted.")
 @click.option(
     "-o", "--output", required=True, metavar="PREFIX", help="End it in .gz to compress the files."
 )

@@ -93,6 +93,22 @@ def test_all_else_stays_and_the_release_is_sound(release, tagged, tmp_path):
     assert json.loads(file.read_text().splitlines()[-1])["predicted_section"] == "CON"
 
 
+def test_export_tags_with_predictions_on_request(release, tagged, tmp_path):
+    documents = release.table("en-fr", "train")["doc_id"].to_pylist()
+
+    def sections(folder, **options):
+        file, _ = cotext.export(folder, output=tmp_path / "train", format="tagged", **options)
+        lines = zip(documents, file.read_text().splitlines(), strict=True)
+        return [text.split()[2][1:-1] for document, text in lines if document == "bare"]
+
+    assert set(sections(tagged.folder)) == {"H1", "ABS"}
+    assert sections(tagged.folder, predicted_sections=True) == ["H1", *sections_of("bare"), "ABS"]
+    with pytest.raises(CotextError, match="no predicted sections; cotext tag adds them"):
+        sections(release.folder, predicted_sections=True)
+    with pytest.raises(CotextError, match="an option of the format tagged"):
+        cotext.export(tagged.folder, output=tmp_path / "train", predicted_sections=True)
+
+
 def test_later_steps_keep_the_predictions(tagged, tmp_path):
     child = cotext.generate_retrieved(tagged, output=tmp_path / "child", among=["MED"])
     assert child.table("en-fr-retrieved").column_names[-2:] == PREDICTION
