@@ -54,6 +54,10 @@ def test_an_empty_side_or_a_missing_index_is_a_gap(tmp_path):
         ("\n".join([*LINES, "b\t0\tA.\tБ.", "a\t9\tA.\tБ."]), "document 'a' are not together"),
         ("\n".join(LINES[::-1]), "index 4 of document 'a' is repeated or out of order"),
         ("\n".join(["doc\tindex\ten\tru", *LINES, "a\tx\tA.\tБ."]), "index 'x' is not a whole"),
+        (
+            "\n".join(f"a\t{10 * n}\t{en}\t{ru}" for n, (en, ru) in enumerate(SPEECH * 4)),
+            "index goes in steps of 10",
+        ),
         ("\n".join(LINES).encode("cp1251"), "is not UTF-8 text"),
     ],
 )

@@ -23,6 +23,7 @@ from cotext.documents import Langs
 __all__ = ["claim", "read"]
 _DOCUMENT_LABELS = {"doc_id", "docid", "doc", "document", "film", "movie", "episode"}
 _INDEX_LABELS = {"index", "idx", "position", "line", "number"}
+_STEPS_TO_TELL = 20
 
 
 def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Links]:
@@ -48,17 +49,21 @@ def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Lin
             yield Links(lone_pairs(texts(batch), name, count))
             count += len(batch)
         return
-    for batch, documents, ids in whole_documents(file, rows, lambda row: row[document].strip()):
+    batches = whole_documents(file, rows, lambda row: row[document].strip())
+    for number, (batch, documents, ids) in enumerate(batches):
         opens = np.diff(documents, prepend=-1) != 0
         if index is None:
             positions = np.arange(len(batch)) - np.flatnonzero(opens)[documents]
         else:
             positions = _positions(file, [row[index] for row in batch])
-            if (backwards := np.flatnonzero((np.diff(positions) <= 0) & ~opens[1:])).size:
+            steps = np.diff(positions)
+            if (backwards := np.flatnonzero((steps <= 0) & ~opens[1:])).size:
                 raise file.error(
                     f"index {positions[backwards[0] + 1]} of document "
                     f"{ids[documents[backwards[0]]]!r} is repeated or out of order"
                 )
+            if not number:
+                _require_neighbours(file, steps[~opens[1:]])
         # Ids such as `1` start again in each file.
         named = pa.array(each if each.startswith(f"{name}/") else f"{name}/{each}" for each in ids)
         own = named.take(documents)
@@ -87,6 +92,15 @@ def _layout(
     texts = [[row[column] for column in others] for row in head]
     (first, second), named = language_columns(file, texts, langs)
     return (others[first], others[second]), document, index, has_header or named
+
+
+def _require_neighbours(file: InputFile, steps: np.ndarray) -> None:
+    """Lines numbered in tens may follow each other, or be every tenth."""
+    if len(steps) >= _STEPS_TO_TELL and (unit := np.gcd.reduce(steps)) > 1:
+        raise file.error(
+            f"the index goes in steps of {unit}, which leaves every line without context; "
+            "if the lines follow each other, number them in ones or remove that column"
+        )
 
 
 def _whole(index: str) -> str:
