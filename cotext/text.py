@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,13 +29,15 @@ def require_encoding(name: str) -> None:
         raise CotextError(f"no encoding is called {name!r}; one such name is cp1252") from None
 
 
-def decoded(content: bytes, name: str | Path) -> str:
-    try:
-        if "\0" not in (text := content.decode(encoding_of(content))):
+def decoded(content: bytes, name: object, encoding: str = "utf-8", advice: str = "") -> str:
+    with suppress(UnicodeError):
+        if "\0" not in (text := content.decode(encoding_of(content, encoding))):
             return text
-    except UnicodeError:
-        pass
-    raise CotextError(f"{name}: is not UTF-8 text; save it as UTF-8")
+    raise not_text(name, encoding, advice)
+
+
+def not_text(name: object, encoding: str, advice: str) -> CotextError:
+    return CotextError(f"{name}: is not {encoding.upper()} text; save it as UTF-8{advice}")
 
 
 def layered_settings(

@@ -84,7 +84,7 @@ def _inputs(old: Manifest, new: Manifest) -> Iterator[str]:
 
 
 def _splits(old: Release, new: Release) -> Iterator[str]:
-    before, after = _contents(old.manifest), _contents(new.manifest)
+    before, after = old.manifest.row_hashes, new.manifest.row_hashes
     for name, split in after | before:
         was, now = before.get((name, split)), after.get((name, split))
         if was == now:
@@ -101,14 +101,6 @@ def _splits(old: Release, new: Release) -> Iterator[str]:
             else:
                 change += ", not the same ones"
         yield f"{name} {split}: {change}"
-
-
-def _contents(manifest: Manifest) -> dict[tuple[str, str], list[str]]:
-    return {
-        (name, split): [shard.rows_sha256 for shard in shards]
-        for name, config in manifest.configs.items()
-        for split, shards in config.splits.items()
-    }
 
 
 def _row_changes(old: Release, new: Release, name: str, split: str) -> str:

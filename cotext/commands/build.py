@@ -90,13 +90,11 @@ def _replaced(before: Release, after: Release) -> Iterator[str]:
     old, new = before.manifest.configs, after.manifest.configs
     if gone := [name for name in old if name not in new]:
         yield f"replaced the release in {after.folder}, which also had {', '.join(gone)}"
+    now = after.manifest.row_hashes
     changed = {
         split
-        for name in old.keys() & new.keys()
-        for split, shards in old[name].splits.items()
-        if split != "train"
-        and [s.rows_sha256 for s in shards]
-        != [s.rows_sha256 for s in new[name].splits.get(split, ())]
+        for (name, split), hashes in before.manifest.row_hashes.items()
+        if name in new and split != "train" and hashes != now.get((name, split))
     }
     if changed:
         yield f"{' and '.join(sorted(changed))} changed: earlier scores are not comparable"

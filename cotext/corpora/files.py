@@ -22,7 +22,7 @@ from xopen import xopen
 from cotext.cache import cached, file_digest
 from cotext.errors import CotextError
 from cotext.release.manifest import CARD, MANIFEST, REPORT
-from cotext.text import encoding_of
+from cotext.text import decoded, encoding_of, not_text
 
 MAX_LINE_CHARACTERS = 1_000_000
 MAX_EXPANSION = 200  # XML compresses some ten times
@@ -105,7 +105,7 @@ class InputFile:
                         raise UnicodeError
                     yield line.rstrip("\n")
             except UnicodeError:
-                raise self._not_text() from None
+                raise not_text(self, self.encoding, self._advice) from None
 
     def content(self, limit: int) -> bytes:
         """The whole of a file that must fit in memory."""
@@ -118,18 +118,11 @@ class InputFile:
         return b"".join(chunks)
 
     def text(self, limit: int) -> str:
-        content = self.content(limit)
-        try:
-            text = content.decode(encoding_of(content, self.encoding))
-        except UnicodeError:
-            raise self._not_text() from None
-        if "\0" in text:
-            raise self._not_text()
-        return text
+        return decoded(self.content(limit), self, self.encoding, self._advice)
 
-    def _not_text(self) -> CotextError:
-        advice = "save it as UTF-8" + ", or name its encoding with --encoding" * self.takes_encoding
-        return self.error(f"is not {self.encoding.upper()} text; {advice}")
+    @property
+    def _advice(self) -> str:
+        return ", or name its encoding with --encoding" * self.takes_encoding
 
 
 class _Metered(io.RawIOBase):

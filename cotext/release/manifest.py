@@ -86,6 +86,15 @@ class Manifest(Struct, frozen=True, kw_only=True):
         return {(name, split): each.rows(split) for name, each in configs for split in each.splits}
 
     @property
+    def row_hashes(self) -> dict[tuple[str, str], list[str]]:
+        """Of each shard, by config and split."""
+        return {
+            (name, split): [shard.rows_sha256 for shard in shards]
+            for name, config in self.configs.items()
+            for split, shards in config.splits.items()
+        }
+
+    @property
     def file_hashes(self) -> dict[str, str]:
         """The SHA-256 of each file of the release but this one."""
         return {shard.path: shard.sha256 for shard in self.shards} | self.pages

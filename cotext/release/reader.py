@@ -22,10 +22,9 @@ class Release:
     def digest(self) -> str:
         """Names the rows, whatever library wrote them and whatever the card says."""
         lines = (
-            f"{name} {split} {shard.rows_sha256}\n"
-            for name, config in self.manifest.configs.items()
-            for split, shards in config.splits.items()
-            for shard in shards
+            f"{name} {split} {each}\n"
+            for (name, split), hashes in self.manifest.row_hashes.items()
+            for each in hashes
         )
         return hashlib.sha256("".join(lines).encode()).hexdigest()
 
