@@ -96,9 +96,10 @@ class Translator:
         if any(isinstance(source, str) for source in sources):
             raise TypeError("each source is a sequence of segments, such as [sentence]")
         prefixes = prefixes or [()] * len(sources)
-        keys = keys or range(len(sources))
+        settings = search or self.experiment.search
+        keys = (keys or range(len(sources))) if settings.sample else [0] * len(sources)
         source_ids = self.vocabulary.encode(sources, "source")
-        prefix_ids = [ids[:-1] for ids in self.vocabulary.encode(prefixes, "target")]
+        prefix_ids = [tuple(ids[:-1]) for ids in self.vocabulary.encode(prefixes, "target")]
         goals = {
             index: Goal(self._limit(len(ids), len(prefix), SEPARATOR in source), prefix, key)
             for index, (source, ids, prefix, key) in enumerate(
@@ -106,9 +107,12 @@ class Translator:
             )
             if whole or SEPARATOR not in source or len(ids) <= self._longest_learnt
         }
-        settings = search or self.experiment.search
-        found = self.search_ids([source_ids[index] for index in goals], [*goals.values()], settings)
-        results = {i: self._read(best, goals[i]) for i, best in zip(goals, found, strict=True)}
+        # Headings and short replies recur, and are searched for once.
+        tasks = {index: (tuple(source_ids[index]), goal) for index, goal in goals.items()}
+        distinct = list(dict.fromkeys(tasks.values()))
+        found = self.search_ids([ids for ids, _ in distinct], [g for _, g in distinct], settings)
+        best = dict(zip(distinct, found, strict=True))
+        results = {index: self._read(best[task], goals[index]) for index, task in tasks.items()}
 
         shorter = {
             index: less

@@ -9,6 +9,7 @@ import cotext
 from cotext import CotextError
 from cotext.baselines.batches import Batch, padded
 from cotext.baselines.data import Selection
+from cotext.baselines.experiment import Search
 from cotext.baselines.search import Hypothesis
 from cotext.commands.cli import main
 from cotext.examples import SEPARATOR, Tag, render, separated
@@ -47,6 +48,19 @@ def test_the_batch_size_changes_no_output(trgtag_run, toy):
             for n in (1, 10_000)
         )
         assert one == many
+
+
+def test_a_line_that_recurs_is_searched_for_once_unless_it_is_sampled(trgtag_run):
+    translator, sizes = trgtag_run.translator("cpu"), []
+    search_ids = translator.search_ids
+    translator.search_ids = lambda ids, *rest: sizes.append(len(ids)) or search_ids(ids, *rest)
+    sources = [["cat"], ["dog"], ["cat"], ["cat"]]
+    prefixes = [[Tag("M"), Tag("MED"), Tag(name)] for name in ("INT", "INT", "RES", "INT")]
+    results = translator.translate(sources, prefixes=prefixes)
+    assert [result.tags[2] for result in results] == ["INT", "INT", "RES", "INT"]
+    assert results[0] == results[3] != results[1]
+    translator.translate(sources, Search(sample=True), prefixes)
+    assert sizes == [3, 4]
 
 
 @pytest.mark.parametrize(
