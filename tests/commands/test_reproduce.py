@@ -233,6 +233,16 @@ def test_bins_divide_the_lines_and_forced_tags_are_right(reports):
         assert all(name.startswith("1" * int(line.keys[-1][-1])) for name in ours)
 
 
+def test_a_table_of_one_test_set_takes_another_without_the_papers_figures(release, work, tmp_path):
+    places = {"data": release, "output": tmp_path, "work": work}
+    [report] = cotext.reproduce("biomed-7", scale="tiny", test_sets=["medline20"], **places)
+    lines = len(list(Selection(release, "en-fr", "test.medline20", "paper").rows()))
+    assert (
+        sum(cell.ours for line in report.grids[-1].lines for cell in line.cells.values()) == lines
+    )
+    assert {(cell.paper, cell.missing) for cell in cells(report)} == {(None, None)}
+
+
 def test_confusions_count_every_line(reports, release):
     rows = Selection(release, "en-fr", "test.scielo", "paper").rows()
     right = Counter(row["section"] for row in rows)

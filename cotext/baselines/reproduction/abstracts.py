@@ -32,6 +32,12 @@ def sets_of(bench: Bench, *wanted: str) -> Sequence[str]:
     return wanted if has_any or "test" not in splits else ["test"]
 
 
+def single_set(bench: Bench, figures: Figures) -> tuple[str, Figures]:
+    """SciELO, or else the first that was asked for, to which the paper's figures do not apply."""
+    [usual], asked = sets_of(bench, "scielo"), bench.workshop.test_sets
+    return (next(iter(asked)), {}) if asked and usual not in asked else (usual, figures)
+
+
 def decode(
     bench: Bench,
     view: View,

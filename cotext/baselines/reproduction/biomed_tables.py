@@ -17,6 +17,7 @@ from cotext.baselines.reproduction.abstracts import (
     protocol_notes,
     score,
     sets_of,
+    single_set,
 )
 from cotext.baselines.reproduction.bench import Bench, Decoded, View
 from cotext.baselines.reproduction.estimates import Estimate, mean_of
@@ -179,7 +180,7 @@ def _generic_sections(bench: Bench, figures: Figures) -> Findings:
 
 
 def _titles(bench: Bench, figures: Figures) -> Findings:
-    [test_set] = sets_of(bench, "scielo")
+    test_set, figures = single_set(bench, figures)
 
     def translated(job: Job) -> list[Decoded]:
         both = (decode(bench, "sentences", job, test_set, tags=tags) for tags in (None, _GENERIC))
@@ -215,13 +216,13 @@ def _titles(bench: Bench, figures: Figures) -> Findings:
         ][:_EXAMPLES]
     counts = ("titles", "identical", "specific-longer", "generic-longer")
     keys = {"Of the titles": (*counts, "character-gap", "bleu-specific", "bleu-generic")}
-    compared = grid("SRCTAG + ft", keys, ["en-fr"], measure, figures)
+    compared = grid("SRCTAG + ft", keys, DIRECTIONS, measure, figures)
     notes = [f"The titles of {bench.workshop.plan.label(test_set)}, tagged H1 and tagged ABS."]
     return Findings("Table 9: titles under two tags", [compared], notes, examples)
 
 
 def _combinations(bench: Bench, figures: Figures) -> Findings:
-    [test_set] = sets_of(bench, "scielo")
+    test_set, _ = single_set(bench, figures)  # the paper does not name its own
     systems = ("srctag-ft", "trgtag-ft", "predicted-ft")
 
     def decoded(view: View, combination: str, system: str) -> Decoded:

@@ -30,6 +30,7 @@ class Scale(_Table, frozen=True):
     description: str
     models: dict[str, Size]  # by a system's `model`, with or without a direction; else `base`
     settings: tuple[str, ...] = ()
+    directions: dict[str, tuple[str, ...]] = {}  # more settings, by direction
     larger: dict[str, tuple[str, ...]] = {}  # by direction, settings for the best system
     generation: dict[str, dict[str, int]] = {}  # by derived release, options of `cotext generate`
 
@@ -100,7 +101,8 @@ class Plan(_Table, frozen=True):
                 msgspec.to_builtins(source) | {"where": system.where} for source in sources
             ]
         # A system's own settings come last, as they are what tells it from the others.
-        settings |= parse_overrides([*self.settings, *scale.settings, *size.settings])
+        directed = scale.directions.get(job.direction, ())
+        settings |= parse_overrides([*self.settings, *scale.settings, *directed, *size.settings])
         settings |= overrides
         settings |= parse_overrides([*larger, *system.settings])
         layers = "+".join(filter(None, [system.experiment, size.experiment]))

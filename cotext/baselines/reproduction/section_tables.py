@@ -14,7 +14,7 @@ from cotext.baselines.reproduction.abstracts import (
     TITLES,
     decode,
     protocol_notes,
-    sets_of,
+    single_set,
 )
 from cotext.baselines.reproduction.bench import Bench, Decoded, View
 from cotext.baselines.reproduction.estimates import Estimate, mean_of
@@ -28,7 +28,7 @@ _AVERAGES = ("accuracy", "macro", "weighted")
 def predictions(
     table: str, prefixes: Sequence[str], views: Sequence[View], bench: Bench, figures: Figures
 ) -> Findings:
-    [test_set] = sets_of(bench, "scielo")
+    test_set, figures = single_set(bench, figures)
 
     @cache
     def judged(view: View, direction: str, system: str, prefix: str) -> tuple[Decoded, TagReport]:

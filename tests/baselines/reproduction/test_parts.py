@@ -108,6 +108,13 @@ def test_the_papers_scale_has_the_papers_settings():
     assert (tagged.examples.source, tagged.model.pretrained) == ("fr", None)
 
 
+def test_a_directions_settings_reach_its_fine_tuning_and_yield_to_the_users():
+    plan = load_plan("biomed")
+    cases = [("en-fr", {}), ("fr-en", {}), ("fr-en", {"training.update_tokens": 99})]
+    found = [plan.experiment(Job("all-ft", name), "small", given) for name, given in cases]
+    assert [each.training.update_tokens for each in found] == [1024, 704, 99]
+
+
 def test_the_small_scale_starts_from_a_model_that_knows_the_direction():
     plan = load_plan("biomed")
     jobs = [Job("all", "en-fr"), Job("all", "fr-en"), Job("all", "en-fr", is_larger=True)]
