@@ -7,12 +7,13 @@ demo: .venv/installed
 	$(BIN)/cotext build sample -o demo
 	$(BIN)/python docs/demo.py demo
 
+# A file's tests stay in one process, since they share costly fixtures.
 test: .venv/installed-for-tests
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
