@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import pyarrow as pa
+
 Langs = tuple[str, str]  # sorted, as in config names
 SectionTag = Literal["H1", "INT", "OBJ", "MaM", "RES", "CON", "ABS", "US"]
 SectionOrigin = Literal[
@@ -63,6 +65,20 @@ class ParallelDocument:
 
 
 @dataclass(frozen=True, slots=True)
+class ParallelLines:
+    """A batch of lines that translate each other and have no sections, as columns of strings.
+
+    Most parallel text is of this kind, in tens of millions of lines, so no line is an object.
+    The lines of a document are adjacent and in one batch.
+    """
+
+    texts: tuple[pa.Array, pa.Array]  # not yet cleaned
+    ids: pa.Array  # of each line's document
+    groups: pa.Array | None = None  # None for lone pairs, each of which is a document to itself
+    original: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Notice:
     """A record that gives no text, yet may replace or delete an earlier one."""
 
@@ -73,7 +89,7 @@ class Notice:
 
 DELETION = "deletion notice"
 EXCLUSION = "id to exclude"
-Record = Article | ParallelDocument | Notice
+Record = Article | ParallelDocument | ParallelLines | Notice
 
 
 @dataclass(frozen=True, slots=True)

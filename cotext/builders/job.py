@@ -32,9 +32,7 @@ class Job:
 
     def parse_task(self, piece: Piece, parse: Callable[..., object], *settings: object) -> Task:
         """`parse(piece, *settings, key, folder)`, cached by its arguments and by the code."""
-        contents = [
-            (file.name, file.has_namesake, file.encoding, self.digest(file)) for file in piece.files
-        ]
+        contents = [(file.read_settings, self.digest(file)) for file in piece.files]
         key = key_of(piece.format, contents, settings, code_version())
         size = sum(file.size for file in piece.files)
         return Task(cache_entry("parsed", key), partial(parse, piece, *settings, key), size)

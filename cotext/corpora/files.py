@@ -75,6 +75,11 @@ class InputFile:
             self.name.removesuffix(f"/{PurePosixPath(self.member)}") if self.member else self.name
         )
 
+    @property
+    def read_settings(self) -> tuple[object, ...]:
+        """All but its content that decides what a reader makes of the file: part of cache keys."""
+        return self.name, self.has_namesake, self.encoding
+
     def as_id(self, name: str | PurePosixPath) -> str:
         """A name made from this file's, with its folders only where they tell two files apart."""
         return str(name) if self.has_namesake else PurePosixPath(name).name

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from cotext.documents import (
     Langs,
     Notice,
     ParallelDocument,
+    ParallelLines,
     Record,
     Section,
     Side,
@@ -49,8 +50,20 @@ def parse_piece(
     records: Iterable[Record] = READERS[piece.format].read(piece.files, langs, monolingual)
     with ExitStack() as stack:
         parser = _Parser(langs, HeadingMapper(headings), stack, folder)
-        for number, record in islice(enumerate(records), share[0], None, share[1]):
+        for number, record in islice(enumerate(_documents(records)), share[0], None, share[1]):
             parser.add((key, number), record)
+
+
+def _documents(records: Iterable[Record]) -> Iterable[Article | ParallelDocument | Notice]:
+    for record in records:
+        if not isinstance(record, ParallelLines):
+            yield record
+            continue
+        columns = record.ids, record.groups or record.ids, *record.texts
+        lines = zip(*(column.to_pylist() for column in columns), strict=True)
+        for (own_id, group), run in groupby(lines, lambda line: line[:2]):
+            *_, firsts, seconds = zip(*run, strict=True)
+            yield ParallelDocument(own_id, group, [Block((firsts, seconds))], record.original)
 
 
 class _Parser:
@@ -63,7 +76,7 @@ class _Parser:
             TableWriter(folder / "to_align", tables.TO_ALIGN, _BITEXTS_IN_A_GROUP)
         )
 
-    def add(self, name: Row, record: Record) -> None:
+    def add(self, name: Row, record: Article | ParallelDocument | Notice) -> None:
         if isinstance(record, Notice):
             self._records.append((*name, record.id, record.version, record.reason, *[None] * 7))
         elif isinstance(record, Article):
