@@ -4,8 +4,11 @@ from functools import cache
 from typing import Any
 
 import langcodes
+import numpy as np
+import pyarrow as pa
 import pycld2
 import regex
+from numpy.typing import NDArray
 
 from cotext.errors import CotextError
 
@@ -48,6 +51,11 @@ def detect_language(text: str) -> str | None:
     """The language of `text`, or None where that is not clear."""
     code, probability = _identifier().classify(text[:_CHARACTERS_TO_READ])
     return language_code(code) if probability >= _SURE else None
+
+
+def in_wrong_language(texts: pa.Array | pa.ChunkedArray, lang: str) -> NDArray[np.bool_]:
+    """Which of `texts` are clearly not in `lang`. Null, short and unclear texts pass."""
+    return np.array([is_wrong_language(text or "", lang) for text in texts.to_pylist()], bool)
 
 
 def is_wrong_language(text: str, lang: str) -> bool:
