@@ -2,31 +2,23 @@
 
 import hashlib
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, requires, version
 from pathlib import Path
 
 import msgspec
 import platformdirs
 
-_LIBRARIES_THAT_SHAPE_TEXT = (
-    "anyascii",
-    "chardet",
-    "ftfy",
-    "langcodes",
-    "lxml",
-    "py3langid",
-    "pycld2",
-    "pysubs2",
-    "rapidfuzz",
-    "sacremoses",
-    "sentence-splitter",
-    "spacy",
-)
+# Any other requirement is taken to shape results, so that a new one needs no entry here.
+_LIBRARIES_THAT_SHAPE_NOTHING = {
+    *("click", "datasets", "filelock", "huggingface-hub", "jinja2", "loky", "platformdirs"),
+    *("psutil", "pyyaml", "requests", "tomli-w", "tqdm", "urllib3"),
+}
 _FOLDERS_AFTER_THE_BUILD = {
     "baselines",
     "cards",
@@ -110,4 +102,14 @@ def code_version() -> str:
     for parent, folders, names in os.walk(package):
         folders[:] = sorted(set(folders) - _FOLDERS_AFTER_THE_BUILD)
         digests += [sha256_of(Path(parent, name)) for name in sorted(names)]
-    return key_of(digests, [version(library) for library in _LIBRARIES_THAT_SHAPE_TEXT])
+    return key_of(digests, _library_versions())
+
+
+def _library_versions() -> dict[str, str]:
+    versions = {}
+    for requirement in requires("cotext") or ():
+        name = re.split(r"[^\w.-]", requirement)[0].lower()
+        if "extra ==" not in requirement and name not in _LIBRARIES_THAT_SHAPE_NOTHING:
+            with suppress(PackageNotFoundError):  # required on other platforms only
+                versions[name] = version(name)
+    return versions
