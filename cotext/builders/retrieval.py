@@ -14,13 +14,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
-from sparse_dot_topn import sp_matmul_topn
 from tqdm import tqdm
 
 from cotext.builders.lots import mix
+from cotext.builders.top_k import NO_MATCH, top_k_product
 from cotext.normalizers.bulk import words_of
 
-NO_MATCH = -1
+__all__ = ["NO_MATCH", "best_matches"]
 COMPARISONS = 500_000_000  # of a query with a text; more find hardly better matches
 _SMALLEST_BLOCK = 256
 _TEXTS_AT_A_TIME = 100_000
@@ -180,10 +180,8 @@ def _matrices(
 def _top(
     left: sparse.csr_matrix, right: sparse.csr_matrix, count: int, skip_own: bool
 ) -> np.ndarray:
-    best = sp_matmul_topn(left, right, count + skip_own, sort=True)
-    rows = np.repeat(np.arange(left.shape[0]), np.diff(best.indptr))
-    others = (best.indices != rows) | (not skip_own)
-    rows, indices = rows[others], best.indices[others]
-    found = np.full((left.shape[0], count + 1), NO_MATCH, np.int32)
-    found[rows, np.arange(len(rows)) - np.searchsorted(rows, rows)] = indices
-    return found[:, :count]
+    found = top_k_product(left, right, count + skip_own)
+    if skip_own:
+        is_own = found == np.arange(len(found))[:, None]
+        return np.where(is_own.cumsum(axis=1)[:, :-1], found[:, 1:], found[:, :-1])
+    return found

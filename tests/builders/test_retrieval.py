@@ -2,8 +2,11 @@ import random
 
 import numpy as np
 import pyarrow as pa
+import pytest
+from scipy import sparse
 
 from cotext.builders.retrieval import NO_MATCH, best_matches
+from cotext.builders.top_k import top_k_product
 
 TEXTS = pa.array(
     ["The goat ate the hat.", "A goat!", "the HAT, the goat, ate", "The train.", "", "Snow", "山羊"]
@@ -38,3 +41,15 @@ def test_a_search_in_blocks_finds_close_texts_whatever_the_threads():
     matches = best_matches(both, 2, comparisons=1)
     assert (matches[:, 0] == (np.arange(1800) + 900) % 1800).mean() > 0.99
     assert (matches == best_matches(both, 2, threads=3, comparisons=1)).all()
+
+
+@pytest.mark.parametrize("k", [1, 2, 3, 4, 9])
+def test_the_top_k_are_those_of_the_dense_product(k):
+    draw = np.random.default_rng(k)
+    left, right = (
+        draw.integers(-9, 4, shape).clip(0).astype(np.float32) for shape in ((60, 8), (8, 30))
+    )
+    found = top_k_product(sparse.csr_matrix(left), sparse.csr_matrix(right), k)
+    product = np.pad(left @ right, ((0, 0), (0, 1)))  # so that NO_MATCH scores 0
+    assert (np.take_along_axis(product, found, 1) == -np.sort(-product)[:, :k]).all()
+    assert [len(set(row) - {NO_MATCH}) for row in found] == list((product > 0).sum(1).clip(max=k))
