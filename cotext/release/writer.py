@@ -8,10 +8,10 @@ from pathlib import Path
 
 import msgspec
 import pyarrow as pa
-from filelock import FileLock, Timeout
 
 from cotext.cache import sha256_of
 from cotext.errors import CotextError
+from cotext.files import fsync, locking
 from cotext.release.manifest import (
     CARD,
     MANIFEST,
@@ -27,7 +27,6 @@ from cotext.release.schemas import PREDICTION
 from cotext.release.shards import Batches, read_shards, write_shards
 
 # Hidden, so that `datasets` takes none of them for data.
-_LOCK = ".cotext-lock"
 _STAGING = ".cotext-staging"
 _JOURNAL = ".cotext-journal"
 
@@ -94,7 +93,7 @@ class ReleaseWriter(Staging):
         (self.folder / _JOURNAL).write_bytes(msgspec.json.encode(owned))
         moves = [_JOURNAL, *sorted(new, key=lambda name: (name == CARD, name == MANIFEST))]
         for name in moves:
-            _flush(self.folder / name)
+            fsync(self.folder / name)
         for name in moves:
             (self._destination / name).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / name).replace(self._destination / name)
@@ -124,24 +123,11 @@ class ReleaseWriter(Staging):
 def writing_release(destination: str | Path) -> Iterator[ReleaseWriter]:
     """Until `commit` is called on the writer, what `destination` held stays as it is."""
     destination = Path(destination)
-    if destination.exists() and not destination.is_dir():
-        raise CotextError(f"{destination}: is a file, and a release is a folder")
-    is_new = not destination.exists()
-    destination.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(destination / _LOCK, timeout=0):
-            try:
-                yield ReleaseWriter(destination)
-            finally:
-                shutil.rmtree(destination / _STAGING, ignore_errors=True)
-                with suppress(OSError):
-                    (destination / _LOCK).unlink()
-    except Timeout:
-        raise CotextError(f"{destination}: another cotext is writing to this folder") from None
-    finally:
-        if is_new:
-            with suppress(OSError):  # it is not empty if all went well
-                destination.rmdir()
+    with locking(destination):
+        try:
+            yield ReleaseWriter(destination)
+        finally:
+            shutil.rmtree(destination / _STAGING, ignore_errors=True)
 
 
 def _listed_files(folder: Path) -> _Owned:
@@ -151,8 +137,3 @@ def _listed_files(folder: Path) -> _Owned:
         return {}
     manifest = read_manifest(folder / MANIFEST)
     return {name: {sha256} for name, sha256 in manifest.file_hashes.items()} | {MANIFEST: set()}
-
-
-def _flush(file: Path) -> None:
-    with file.open("rb+") as stream:
-        os.fsync(stream.fileno())
