@@ -1,22 +1,26 @@
 """Language codes, and the language that a text is really in."""
 
+import math
+from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 import langcodes
 import numpy as np
 import pyarrow as pa
-import pycld2
 import regex
+from langcodes.registry_parser import parse_registry
 from numpy.typing import NDArray
 
 from cotext.errors import CotextError
+from cotext.normalizers.langid import identifier
 
 # Below this, names and Latin terms outweigh the language around them.
 _LETTERS_TO_DETECT = 40
 _LETTERS_TO_CHECK_SCRIPT = 20
 _CHARACTERS_TO_READ = 5_000
 _SURE = 0.8
+# The log odds of the detected language against the expected one, above which a text is wrong.
+_LOG_ODDS = 4
 _SCRIPTS = {
     "Hans": r"\p{Han}",
     "Hant": r"\p{Han}",
@@ -25,8 +29,22 @@ _SCRIPTS = {
 }
 WRITTEN_WITHOUT_SPACES = {"ja", "zh"}
 _WRITTEN_IN_SEVERAL_SCRIPTS = {"az", "bs", "kk", "ku", "sr", "uz"}
-_MISTAKEN_FOR_EACH_OTHER = ({"bs", "hr", "sr"}, {"id", "ms"}, {"nb", "nn", "no"})
-_UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cn}\p{Cs}]")
+_MISTAKEN_FOR_EACH_OTHER = (
+    *({"bs", "hr", "sr"}, {"id", "ms"}, {"nb", "nn", "no"}, {"ar", "ary", "arz"}, {"el", "grc"}),
+    *({"en", "pcm"}, {"he", "hbo"}, {"ku", "sdh"}, {"lv", "ltg"}, {"zh", "wuu", "yue"}),
+)
+# Where the name that people give to a column or a file is not the registry's first.
+_USUAL_NAMES = {
+    "el": "greek",
+    "fil": "tagalog",
+    "fy": "frisian",
+    "kl": "greenlandic",
+    "ky": "kyrgyz",
+    "pa": "punjabi",
+    "ps": "pashto",
+    "si": "sinhalese",
+    "st": "sesotho",
+}
 
 
 @cache
@@ -47,48 +65,79 @@ def parse_pair(pair: str | tuple[str, ...] | list[str]) -> tuple[str, str]:
     return codes[0], codes[1]
 
 
+@cache
+def language_name(lang: str) -> str:
+    """The English name in lower case, with underscores for spaces, or else the code."""
+    entries = (entry for entry in parse_registry() if entry.get("Type") == "language")
+    name = next((entry["Description"][0] for entry in entries if entry["Subtag"] == lang), lang)
+    return _USUAL_NAMES.get(lang) or str(name).partition(" (")[0].lower().replace(" ", "_")
+
+
 def detect_language(text: str) -> str | None:
     """The language of `text`, or None where that is not clear."""
-    code, probability = _identifier().classify(text[:_CHARACTERS_TO_READ])
+    code, probability = identifier().classify(text[:_CHARACTERS_TO_READ])
     return language_code(code) if probability >= _SURE else None
 
 
 def in_wrong_language(texts: pa.Array | pa.ChunkedArray, lang: str) -> NDArray[np.bool_]:
     """Which of `texts` are clearly not in `lang`. Null, short and unclear texts pass."""
-    return np.array([is_wrong_language(text or "", lang) for text in texts.to_pylist()], bool)
+    if not len(texts):
+        return np.zeros(0, np.bool_)
+    if isinstance(texts, pa.ChunkedArray):
+        return np.concatenate([in_wrong_language(chunk, lang) for chunk in texts.chunks])
+    texts = texts.cast(pa.large_string())
+    _, offsets, utf8 = texts.buffers()
+    bounds = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset)
+    wrong = _suspects(utf8 or b"", bounds, lang)
+    wrong[wrong] = [_confirmed(text or "", lang) for text in texts.filter(wrong).to_pylist()]
+    return wrong
 
 
 def is_wrong_language(text: str, lang: str) -> bool:
-    """Whether `text` is clearly not in `lang`. Short and unclear texts pass."""
+    """What `in_wrong_language` says of one text."""
+    if len(text) < _LETTERS_TO_CHECK_SCRIPT:
+        return False
+    utf8 = text.encode(errors="replace")
+    suspect = _suspects(utf8, np.array([0, len(utf8)], np.int64), lang)[0]
+    return bool(suspect) and _confirmed(text, lang)
+
+
+def _suspects(utf8: bytes | pa.Buffer, offsets: NDArray[np.int64], lang: str) -> NDArray[np.bool_]:
+    if lang not in _columns():
+        return np.ones(len(offsets) - 1, np.bool_)
+    return _screen()(utf8, offsets, _columns()[lang])
+
+
+def _confirmed(text: str, lang: str) -> bool:
     if len(text) < _LETTERS_TO_CHECK_SCRIPT:
         return False
     if not _script(lang).search(text):
         return sum(map(str.isalpha, text)) >= _LETTERS_TO_CHECK_SCRIPT
-    if len(text) < _LETTERS_TO_DETECT or lang not in _screened_languages():
+    if len(text) < _LETTERS_TO_DETECT or lang not in _columns():
         return False
-    # CLD2 is fast, but takes one French sentence in 150 for English; so it only names suspects.
-    printable = text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
-    reliable, _, ((_, code, percent, _), *_) = pycld2.detect(printable, isPlainText=True)
-    found = language_code(code)
+    ranking = identifier().rank(text[:_CHARACTERS_TO_READ])
+    found, probability = language_code(ranking[0][0]), ranking[0][1]
     # Species names look like Latin.
-    if not reliable or percent < 100 * _SURE or found is None or found in (lang, "la"):
+    if probability < _SURE or found in (None, lang, "la"):
         return False
-    is_alike = any({lang, found} <= group for group in _MISTAKEN_FOR_EACH_OTHER)
-    return not is_alike and detect_language(text) == found
+    if any({lang, found} <= group for group in _MISTAKEN_FOR_EACH_OTHER):
+        return False
+    expected = dict(ranking)[identifier().nb_classes[_columns()[lang]]]
+    return bool(expected <= probability * math.exp(-_LOG_ODDS))
 
 
 @cache
-def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier  # most builds never need it
+def _screen() -> Callable[..., NDArray[np.bool_]]:
+    from cotext.normalizers.language_screen import screen  # numba is slow to import
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    return screen
 
 
 @cache
-def _screened_languages() -> dict[str | None, str]:
-    detected = set(pycld2.DETECTED_LANGUAGES)
-    codes = sorted(code for name, code in pycld2.LANGUAGES if name in detected)
-    return {lang: code for code in reversed(codes) if (lang := language_code(code))}
+def _columns() -> dict[str | None, int]:
+    """The languages that the model knows, each with its place in the model's tables."""
+    columns = {language_code(label): n for n, label in enumerate(identifier().nb_classes)}
+    return columns | {"nb": columns["no"]}
 
 
 @cache
@@ -97,9 +146,3 @@ def _script(lang: str) -> regex.Pattern[str]:
     if not script or lang in _WRITTEN_IN_SEVERAL_SCRIPTS:
         return regex.compile(r"\p{L}")
     return regex.compile(_SCRIPTS.get(script, rf"\p{{Script={script}}}"))
-
-
-def language_name(lang: str) -> str:
-    """The English name in lower case, or the code for a language that the detector lacks."""
-    code = _screened_languages().get(lang)
-    return next((str(name).lower() for name, known in pycld2.LANGUAGES if known == code), lang)
