@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cotext.builders.retrieval import best_matches
-from cotext.builders.subtitles.completion import Offer, complete, fill_places
+from cotext.builders.subtitles.completion import ContextFill, complete, fill_places
 from cotext.builders.subtitles.pool import Pool
 from cotext.corpora.recipe import Completion
 from cotext.release.schemas import subtitles_schema
@@ -114,7 +114,7 @@ def test_retrieved_pairs_are_similar(completed):
 
 def test_any_offer_fills_the_older_places():
     made = pa.array([pair(100 + n) for n in range(9)])
-    offer = Offer(made, pa.array(["generated"] * 9), pa.nulls(9))
+    offer = ContextFill(made, pa.array(["generated"] * 9), pa.nulls(9))
     filled = fill_places(real_rows([0, 1, 2, 3]), offer).to_pylist()
     numbers = [[int(each["ru"].split()[1]) for each in row["context"]] for row in filled]
     assert numbers == [[100, 101, 102], [104, 105, 0], [108, 0, 1], [0, 1, 2]]

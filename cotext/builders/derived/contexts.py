@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from cotext.builders.derived.chunks import Fates, Outcome, made_of
-from cotext.builders.subtitles.completion import Offer, fill_places, incomplete
+from cotext.builders.subtitles.completion import ContextFill, fill_places, incomplete
 from cotext.errors import CotextError
 from cotext.release.derive import Derivation
 from cotext.release.manifest import Tally
@@ -37,8 +37,8 @@ def add_contexts(
         places, sentences = made_of(found)
         if not sentences:
             return rows
-        offer = _offer(sentences, direction, rows["translation"].type)
-        filled = fill_places(rows.take(lacking[places]), offer)
+        fill = _context_fill(sentences, direction, rows["translation"].type)
+        filled = fill_places(rows.take(lacking[places]), fill)
         order = np.arange(len(rows))
         order[lacking[places]] = len(rows) + np.arange(len(filled))
         return pa.concat_batches([rows, filled.cast(rows.schema)]).take(order)
@@ -52,11 +52,15 @@ def add_contexts(
     return fates.total
 
 
-def _offer(outcomes: Sequence[Sequence[str]], direction: Sequence[str], pair: pa.DataType) -> Offer:
+def _context_fill(
+    outcomes: Sequence[Sequence[str]], direction: Sequence[str], pair: pa.DataType
+) -> ContextFill:
     pairs = [
         dict(zip(direction, texts, strict=True))
         for each in outcomes
         for texts in zip(each[: len(each) // 2], each[len(each) // 2 :], strict=True)
     ]
     size = len(pairs)
-    return Offer(pa.array(pairs, pair), pa.repeat("generated", size), pa.nulls(size, pa.string()))
+    return ContextFill(
+        pa.array(pairs, pair), pa.repeat("generated", size), pa.nulls(size, pa.string())
+    )
