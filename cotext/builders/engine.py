@@ -1,5 +1,6 @@
 """The out-of-core engine that selects and assembles, and the Parquet tables that feed it."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -17,17 +18,18 @@ from cotext.release.manifest import Tally
 from cotext.release.shards import ROWS_IN_A_GROUP
 
 Engine: TypeAlias = duckdb.DuckDBPyConnection
-_MEMORY_LIMIT = "1GB"
-_MOST_THREADS = 4  # each needs its share of the memory
+_MAX_THREADS = 8  # each needs its share of the memory
 
 
 @contextmanager
 def start_engine(threads: int) -> Iterator[Engine]:
-    """An engine that spills to the cache folder, and never downloads an extension."""
+    """An engine that spills to the cache folder, and never downloads an extension.
+
+    It takes up to `$COTEXT_MEMORY`, or else DuckDB's share of the machine or container.
+    """
     with scratch_folder() as spill:
         settings: dict[str, Any] = {
-            "threads": min(threads, _MOST_THREADS),
-            "memory_limit": _MEMORY_LIMIT,
+            "threads": min(threads, _MAX_THREADS),
             "temp_directory": str(spill),
             "autoinstall_known_extensions": False,
             "preserve_insertion_order": False,
@@ -37,9 +39,18 @@ def start_engine(threads: int) -> Iterator[Engine]:
                 engine.execute(
                     "SET enable_progress_bar = true; SET enable_progress_bar_print = false"
                 )
+                _limit_memory(engine)
                 yield engine
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
             raise CotextError(f"{cache_folder()}: {str(error).splitlines()[0]}") from None
+
+
+def _limit_memory(engine: Engine) -> None:
+    if limit := os.environ.get("COTEXT_MEMORY"):
+        try:
+            engine.execute(f"SET memory_limit = {literal(limit)}")
+        except duckdb.Error:
+            raise CotextError(f"COTEXT_MEMORY must be a size such as 4GB, not {limit!r}") from None
 
 
 def showing_progress(engine: Engine, stage: str) -> AbstractContextManager[None]:

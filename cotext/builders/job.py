@@ -1,11 +1,13 @@
 """What the stages of every kind of corpus are given."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from cotext.builders.earlier_splits import EarlierSplits
 from cotext.builders.executors import Task, Workers
+from cotext.builders.splits import HeldOut
 from cotext.cache import cache_entry, code_version, file_digest, key_of
 from cotext.corpora.files import InputFile
 from cotext.corpora.pieces import Inputs, Piece
@@ -21,6 +23,8 @@ class Job:
     inputs: Inputs
     workers: Workers
     staging: Staging
+    earlier: Mapping[str, EarlierSplits]  # by table of the recipe, as is `held_out`
+    held_out: dict[str, HeldOut] = field(default_factory=dict)
     sources: dict[str, SourceAccount] = field(default_factory=dict)
     skipped_files: dict[str, str] = field(default_factory=dict)
     _digests: dict[Path, str] = field(default_factory=dict)

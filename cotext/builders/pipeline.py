@@ -1,18 +1,29 @@
 """A build, from a recipe and its files to shards and their manifest."""
 
+from collections.abc import Mapping
 from importlib import import_module
 from importlib.metadata import version
 
+from cotext.builders.earlier_splits import EarlierSplits
 from cotext.builders.executors import Workers
 from cotext.builders.job import Job
+from cotext.builders.splits import DRAWN_SPLITS
 from cotext.corpora.pieces import Inputs
 from cotext.corpora.recipe import Recipe, portable
 from cotext.release.manifest import Manifest
 from cotext.release.writer import Staging
 
 
-def run_recipe(recipe: Recipe, inputs: Inputs, workers: Workers, staging: Staging) -> Manifest:
-    job = Job(recipe.seed, inputs, workers, staging)
+def run_recipe(
+    recipe: Recipe,
+    inputs: Inputs,
+    workers: Workers,
+    staging: Staging,
+    earlier: Mapping[str, EarlierSplits] | None = None,
+) -> Manifest:
+    """`earlier` has the held-out sets to keep, by table of the recipe."""
+    kept = {name: (earlier or {}).get(name, EarlierSplits()) for name in recipe.corpora}
+    job = Job(recipe.seed, inputs, workers, staging, kept)
     # Each table of a recipe has a subpackage of its name, imported only if it is used.
     kinds = [
         (import_module(f"cotext.builders.{name}.stages"), corpus)
@@ -22,14 +33,23 @@ def run_recipe(recipe: Recipe, inputs: Inputs, workers: Workers, staging: Stagin
     job.skipped_files |= job.inputs.leftovers()
     for (stages, corpus), plan in zip(kinds, plans, strict=True):
         stages.build(job, corpus, plan)
+
+    settings = portable(recipe)
+    held_out: dict[str, dict[str, list[str]]] = {}
+    for name, drawn in job.held_out.items():
+        for split, key in DRAWN_SPLITS.items():
+            if groups := sorted(group for group in drawn if drawn[group] == split):
+                held_out.setdefault(name, {})[split] = groups
+                settings[name][key] = len(groups)  # which the earlier release may have decided
     sources = [source for corpus in recipe.corpora.values() for source in corpus.sources]
     return Manifest(
         cotext_version=version("cotext"),
-        recipe=portable(recipe),
+        recipe=settings,
         configs=staging.configs,
         sources=job.sources,
         absent_sources=[
             s.name for s in sources if (s.paths or s.downloads) and s.name not in job.sources
         ],
         skipped_files=dict(sorted(job.skipped_files.items())),
+        held_out=held_out,
     )

@@ -26,6 +26,7 @@ def build(
     dev: int | None = None,
     test: int | None = None,
     seed: int | None = None,
+    splits_from: str | Path | None = None,
     encoding: str | None = None,
     download: bool = False,
     workers: int | None = None,
@@ -34,10 +35,12 @@ def build(
 ) -> Release:
     """Builds `recipe`, a built-in name or a TOML file, from `paths` into the folder `output`.
 
+    The dev and test sets of `splits_from`, or else of the release in `output`, are kept.
     Settings that are given replace the recipe's. Without `paths`, or with `download`, sources
     that have no files are downloaded. A Dask `scheduler`, or any `executor`, runs the parallel
     stages instead of local processes; its workers must see the same files and cache folder.
     """
+    from cotext.builders.earlier_splits import earlier_splits
     from cotext.builders.executors import start_workers
     from cotext.builders.pipeline import run_recipe
     from cotext.cards.pages import commit_with_pages
@@ -50,7 +53,10 @@ def build(
     loaded = load_recipe(file, seed, encoding, langs=langs, dev=dev, test=test)
     inputs = Inputs(as_paths(paths), file.parent, download)
     with writing_release(output) as writer, start_workers(workers, executor, scheduler) as pool:
-        manifest = run_recipe(loaded, inputs, pool, writer)
+        declined = {split for split, size in (("validation", dev), ("test", test)) if size == 0}
+        given = None if splits_from is None else Path(splits_from)
+        earlier = earlier_splits(loaded, Path(output), given, declined)
+        manifest = run_recipe(loaded, inputs, pool, writer, earlier)
         return commit_with_pages(writer, manifest)
 
 
@@ -62,6 +68,12 @@ def build(
 @click.option("--dev", type=int, metavar="N", help="Hold out N documents as `validation`.")
 @click.option("--test", type=int, metavar="N", help="Hold out N documents as `test`.")
 @click.option("--seed", type=int, metavar="N", help="Decides splits and random contexts.")
+@click.option(
+    "--splits-from",
+    type=Path,
+    metavar="RELEASE",
+    help="Keep the dev and test sets of this release or manifest.json.  [default: the output's]",
+)
 @click.option("--encoding", metavar="NAME", help="Of the input text files, if not UTF-8.")
 @click.option("--download", is_flag=True, help="Download the sources that PATHS do not hold.")
 @click.option("--workers", type=int, metavar="N", help="Local processes.  [default: all cores]")

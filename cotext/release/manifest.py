@@ -71,6 +71,8 @@ class Manifest(Struct, frozen=True, kw_only=True):
     sources: dict[str, SourceAccount]
     absent_sources: list[str] = []
     skipped_files: dict[str, str] = {}  # name: reason
+    # For each table of the recipe, the `group_id`s that were drawn for each split.
+    held_out: dict[str, dict[str, list[str]]] = {}
     derivations: list[dict[str, Any]] = []  # the steps from a parent release to this one
     pages: dict[FileName, str] = {}  # SHA-256 of the card and the report
 
