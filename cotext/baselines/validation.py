@@ -14,7 +14,7 @@ from cotext.baselines.data import (
 )
 from cotext.baselines.experiment import Experiment, changed_search
 from cotext.baselines.metrics.contrastive import contrastive_accuracy
-from cotext.baselines.metrics.translation import new_metric
+from cotext.baselines.metrics.translation import corpus_bleu, new_metric
 from cotext.baselines.translator import Translator
 from cotext.documents import ContrastiveItem
 from cotext.errors import CotextError
@@ -47,10 +47,8 @@ class ValidationSets:
         search = changed_search(experiment.search, beam=experiment.validation.beam, sample=False)
         results = translator.translate_rows(self.rows, search, len(layout.target_levels))
         references = [sentence_of(row, layout.target) for row in self.rows]
-        bleu = new_metric("bleu", layout.target).corpus_score(
-            [r.text for r in results], [references]
-        )
-        return {"loss": loss, "bleu": bleu.score}
+        bleu = corpus_bleu([r.text for r in results], references, layout.target)
+        return {"loss": loss, "bleu": bleu}
 
 
 def validation_sets(experiment: Experiment, releases: Mapping[str, Release]) -> ValidationSets:
@@ -72,6 +70,8 @@ def validation_sets(experiment: Experiment, releases: Mapping[str, Release]) -> 
     selections = [Selection(release, config, split, layout.protocol) for split in splits]
     for selection in selections:
         selection.require_examples(layout)
+    if selections and layout.form != "context":
+        new_metric("bleu", layout.target)  # a missing tokeniser stops the run now, not hours later
     rows = [row for selection in selections for row in selection.rows()]
     count = min(settings.rows or len(rows), len(rows))
     rows = [rows[number * len(rows) // count] for number in range(count)]

@@ -100,22 +100,28 @@ def score_contrastive(
     config: str | None = None,
     split: str = "test*",
     device: str = "auto",
+    higher_is_better: bool = False,
 ) -> dict[str, ContrastiveScore]:
-    """Accuracy on a JSON file or a release's sets, of a run or of a file with a loss a line."""
+    """Accuracy on a JSON file or a release's sets, of a run or of a file with a loss a line.
+
+    With `higher_is_better`, the file holds log-probabilities or the like.
+    """
     from cotext.baselines.metrics.contrastive import contrastive_accuracy
     from cotext.corpora.system_output import read_losses
 
     if (scores is None) == (run is None):
         raise CotextError("give either --scores or --run")
+    if higher_is_better and scores is None:
+        raise CotextError("--higher-is-better goes with --scores")
     if scores is not None:
         name, chosen = _only(_contrastive_sets(items, config, split))
         losses = read_losses(scores, sum(len(item.candidates) for item in chosen))
-        return {name: contrastive_accuracy(chosen, losses)}
+        return {name: contrastive_accuracy(chosen, losses, higher_is_better)}
     with needing_extra("baselines"):
         from cotext.baselines.runs import open_run
     opened = open_run(run or "")
     sets = _contrastive_sets(items, config, split, opened.experiment.examples)
-    translator = opened.translator(device)
+    translator = opened.translator(device, "fp32")  # candidates differ by little
     return {
         name: contrastive_accuracy(chosen, translator.contrastive_losses(chosen))
         for name, chosen in sets.items()
@@ -123,17 +129,23 @@ def score_contrastive(
 
 
 def export_candidates(
-    items: Location, *, output: str | Path, config: str | None = None, split: str = "test*"
+    items: Location,
+    *,
+    output: str | Path,
+    config: str | None = None,
+    split: str = "test*",
+    force: bool = False,
 ) -> list[Path]:
     """Writes `output.src` and `output.dst`, a line for each candidate, to be scored elsewhere."""
+    from cotext.files import writing_outputs
     from cotext.normalizers.windows import join_window
 
     _, chosen = _only(_contrastive_sets(items, config, split))
     pairs = [(item.source, candidate) for item in chosen for candidate in item.candidates]
     files = [Path(f"{output}.src"), Path(f"{output}.dst")]
-    files[0].parent.mkdir(parents=True, exist_ok=True)
-    for side, file in enumerate(files):
-        file.write_bytes("".join(f"{join_window(pair[side])}\n" for pair in pairs).encode())
+    with writing_outputs(files, force) as streams:
+        for side, stream in enumerate(streams):
+            stream.write("".join(f"{join_window(pair[side])}\n" for pair in pairs).encode())
     return files
 
 
@@ -320,19 +332,23 @@ def _tags(levels: str, as_json: bool, **arguments: Any) -> None:
 @command.command("contrastive")
 @click.argument("items", metavar="SET")
 @_one_file("--scores", help="A loss for each candidate: the lowest wins.")
+@click.option("--higher-is-better", is_flag=True, help="The scores are log-probabilities.")
 @_one_file("--run", metavar="RUN", help="Score with this run's model.")
 @click.option("--export", metavar="PREFIX", help="Write the candidates, to score them elsewhere.")
+@click.option(
+    "--force", is_flag=True, help="With --export, replace files that cotext did not write."
+)
 @_config
 @click.option("--split", default="test*", show_default=True)
 @device_option
 @_json
-def _contrastive(export: str | None, as_json: bool, **arguments: Any) -> None:
+def _contrastive(export: str | None, force: bool, as_json: bool, **arguments: Any) -> None:
     """Accuracy on a contrastive SET, which is a JSON file or a release."""
     if export:
         if arguments["scores"] or arguments["run"]:
             raise CotextError("--export goes without --scores and --run")
         chosen = {key: arguments[key] for key in ("items", "config", "split")}
-        click.echo("\n".join(map(str, export_candidates(output=export, **chosen))))
+        click.echo("\n".join(map(str, export_candidates(output=export, force=force, **chosen))))
         return
     results = score_contrastive(**arguments)
     table: list[Sequence[object]] = [("set", "distance", "accuracy")]

@@ -144,3 +144,19 @@ def test_a_copy_of_the_source_does_not_decide_the_language(release, tmp_path):
 def test_a_second_file_is_not_passed_over_in_silence(release, items):
     assert "takes one" in cli("tags", release, "--split=test", "--hyp=a", "--hyp=b").stderr
     assert "takes one" in cli("contrastive", items, "--scores=a", "--scores=b").stderr
+
+
+def test_log_probabilities_are_not_taken_for_losses(items, tmp_path):
+    (tmp_path / "scores").write_text("-1.5\n-20\n-3\n-0.0\n")
+    arguments = "contrastive", items, "--scores", tmp_path / "scores"
+    assert "log-probabilities, not losses: pass --higher-is-better" in cli(*arguments).stderr
+    assert "100.00" in cli(*arguments, "--higher-is-better").stdout
+
+
+def test_candidates_replace_only_cotexts_own_files(items, tmp_path):
+    (tmp_path / "out.dst").write_text("mine")
+    arguments = "contrastive", items, "--export", tmp_path / "out"
+    assert "--force" in cli(*arguments).stderr
+    assert (tmp_path / "out.dst").read_text() == "mine"
+    assert not (tmp_path / "out.src").exists()
+    assert cli(*arguments, "--force").exit_code == cli(*arguments).exit_code == 0

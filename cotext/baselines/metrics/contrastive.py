@@ -19,14 +19,17 @@ class ContrastiveScore:
 
 
 def contrastive_accuracy(
-    items: Sequence[ContrastiveItem], losses: Sequence[float]
+    items: Sequence[ContrastiveItem], losses: Sequence[float], higher_is_better: bool = False
 ) -> ContrastiveScore:
-    """`losses` has one for each candidate, in order; the lowest wins."""
+    """`losses` has one for each candidate, in order. The lowest wins, or else the highest."""
     if len(losses) != (expected := sum(len(item.candidates) for item in items)):
         raise CotextError(f"there are {len(losses):,} losses for {expected:,} candidates")
     if any(map(isnan, losses)):
         raise CotextError("a loss is not a number")
-    rest = iter(losses)
+    if not higher_is_better and max(losses, default=0) <= 0 and any(losses):
+        cause = "no score is above 0, so these are log-probabilities, not losses"
+        raise CotextError(f"{cause}: pass --higher-is-better")
+    rest = (-loss if higher_is_better else loss for loss in losses)
     credits = [_credit(item, list(islice(rest, len(item.candidates)))) for item in items]
     by_distance = defaultdict(list)
     for item, credit in zip(items, credits, strict=True):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,10 @@ from cotext.errors import CotextError
 METRICS = ("bleu", "chrf", "ter")
 _SEED = 12345  # sacrebleu's, so that the samples are the same
 _LINES_AT_ONCE = 500
+# sacrebleu's own choices, then the other languages whose words 13a would not take apart.
+_TOKENISERS = {"zh": "zh", "ja": "ja-mecab", "ko": "ko-mecab"}
+_TOKENISERS |= dict.fromkeys(("yue", "wuu", "lzh"), "zh")
+_TOKENISERS |= dict.fromkeys(("bo", "dz", "km", "lo", "my", "th"), "char")
 
 Counts = NDArray[np.float64]  # a row of a metric's statistics for each line
 
@@ -44,13 +49,18 @@ class _CompiledTER(TER):
 def new_metric(name: str, lang: str) -> Metric:
     if name not in METRICS:
         raise CotextError(f"metric must be one of {', '.join(METRICS)}, not {name!r}")
-    if name == "bleu":
-        return BLEU(tokenize="zh" if lang == "zh" else "13a")
-    return (
-        CHRF()
-        if name == "chrf"
-        else _CompiledTER(normalized=lang == "zh", asian_support=lang == "zh")
-    )
+    lang = lang.replace("_", "-").partition("-")[0].lower()
+    tokeniser = _TOKENISERS.get(lang, "13a")
+    if name == "chrf":
+        return CHRF()
+    if name == "ter":
+        has_han = tokeniser in ("zh", "ja-mecab")
+        return _CompiledTER(normalized=has_han, asian_support=has_han)
+    try:
+        return BLEU(tokenize=tokeniser)
+    except RuntimeError:
+        advice = f"pip install 'cotext[{lang}]'"
+        raise CotextError(f"BLEU in {lang} needs the tokeniser {tokeniser}: {advice}") from None
 
 
 def translation_scores(
@@ -69,8 +79,7 @@ def translation_scores(
     for number, group in enumerate(groups or ()):
         members[group].append(number)
     scores = []
-    for name in metrics:
-        metric = new_metric(name, lang)
+    for name, metric in {name: new_metric(name, lang) for name in metrics}.items():
         counts = {system: _counts(metric, lines, references) for system, lines in systems.items()}
         scores += _of_all_lines(name, metric, counts, resamples)
         signature = str(metric.get_signature())
@@ -82,7 +91,14 @@ def translation_scores(
     return scores
 
 
+def corpus_bleu(hypotheses: Sequence[str], references: Sequence[str], lang: str) -> float:
+    metric = new_metric("bleu", lang)
+    return _score(metric, _counts(metric, hypotheses, references).sum(0))
+
+
 def _counts(metric: Metric, lines: Sequence[str], references: Sequence[str]) -> Counts:
+    """In NFC, since `é` as one code point or as two is the same text."""
+    lines, references = ([normalize("NFC", line) for line in side] for side in (lines, references))
     parts = []
     with tqdm(desc="score", total=len(lines), unit=" lines", delay=2, leave=False) as bar:
         for start in range(0, len(lines), _LINES_AT_ONCE):
