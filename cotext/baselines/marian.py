@@ -3,6 +3,7 @@
 import json
 import warnings
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import torch
 from torch import Tensor, nn
@@ -31,8 +32,13 @@ def save_marian(run: Run, folder: Path) -> None:
     assert isinstance(model, Transformer)
     marian = as_marian(model, experiment.model)
     marian.generation_config.update(num_beams=experiment.search.beam, max_length=_POSITIONS // 2)
-    marian.save_pretrained(folder)
-    _save_tokeniser(vocabulary, experiment.vocabulary.joint, folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    # Staged, so that a failure leaves no half of a model to be loaded, or to block the next try.
+    with TemporaryDirectory(prefix=".unfinished-", dir=folder) as staging:
+        marian.save_pretrained(staging)
+        _save_tokeniser(vocabulary, experiment.vocabulary.joint, Path(staging))
+        for file in list(Path(staging).iterdir()):
+            file.rename(folder / file.name)
 
 
 def as_marian(model: Transformer, size: Architecture) -> MarianMTModel:
@@ -79,7 +85,7 @@ def as_marian(model: Transformer, size: Architecture) -> MarianMTModel:
 
 
 def _renamed(block: Block) -> dict[str, Tensor]:
-    """Marian keeps apart the projections that we make in one product."""
+    """Marian keeps apart the projections that we make in one matmul."""
     if isinstance(block, SelfAttention):
         stem, parts = "self_attn", {"query_key_value": "q k v", "out": "out"}
     elif isinstance(block, CrossAttention):
