@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import cotext
 from benchmarks.train import common_options, hardware, run_peer
 from cotext.baselines.data import Selection, matching_splits, open_data
-from cotext.baselines.search import Goal
+from cotext.baselines.search import Constraints
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -26,14 +26,18 @@ def main(arguments: Sequence[str] | None = None) -> None:
     rows = [row for s in splits for row in Selection(release, release.default_config, s).rows()]
     segments = [translator.layout.source_of(row) for row in rows[: options.lines]]
     sources = sorted(translator.vocabulary.encode(segments, "source"), key=len, reverse=True)
-    goals = [Goal(2 * len(ids) + 16) for ids in sources]
+    constraints = [Constraints(2 * len(ids) + 16) for ids in sources]
 
-    translator.search_ids(sources[-8:], goals[-8:], settings)
+    translator.search_ids(sources[-8:], constraints[-8:], settings)
     now = getattr(time, options.clock)
     started = now()
-    ours = [best.ids for best in translator.search_ids(sources, goals, settings)]
+    ours = [best.ids for best in translator.search_ids(sources, constraints, settings)]
     results = {"cotext": {"seconds": now() - started, "targets": ours, "batch": ""}}
-    job = {"sources": sources, "limits": [goal.limit for goal in goals], "beam": settings.beam}
+    job = {
+        "sources": sources,
+        "limits": [constraint.limit for constraint in constraints],
+        "beam": settings.beam,
+    }
     job |= {"device": translator.device.type, "precision": options.precision}
     job |= {"batch_sizes": options.batch_sizes, "clock": options.clock}
     with TemporaryDirectory() as scratch:

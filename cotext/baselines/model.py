@@ -26,9 +26,7 @@ class Decoder(Protocol):
 
 def of_beams(values: Tensor, beams: Tensor) -> Tensor:
     """From [sources, beam, n] values, those of the [sources, chosen] beams."""
-    firsts = torch.arange(len(beams), device=beams.device)[:, None] * values.shape[1]
-    chosen = values.flatten(0, 1).index_select(0, (firsts + beams).flatten())
-    return chosen.view(*beams.shape, *values.shape[2:])
+    return values.gather(1, beams[:, :, None].expand(-1, -1, values.shape[2]))
 
 
 class Model(nn.Module, ABC):
@@ -45,7 +43,7 @@ class Model(nn.Module, ABC):
         """For sources that have a row each."""
 
     def compile_layers(self) -> None:
-        """Has `torch.compile` take what gains by it."""
+        """Has `torch.compile` take what it speeds up."""
 
     def rate_factor(self, weight: Tensor) -> float:
         """What the learning rate of one of its weights is multiplied by."""
@@ -90,7 +88,7 @@ class _PrepackedLinear(nn.Module):
 
 
 class Dropout(nn.Module):
-    """On the CPU, draws 16 bits an element: PyTorch's own draws cost as much as a product."""
+    """On the CPU, draws 16 bits an element: PyTorch's own draws cost as much as a matmul."""
 
     def __init__(self, rate: float) -> None:
         super().__init__()

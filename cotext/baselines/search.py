@@ -13,11 +13,12 @@ from cotext.baselines.model import Decoder, of_beams
 
 _FREE = -1
 _GROUP = 64  # of ids, in the first round of finding the likeliest
+_STEPS_BETWEEN_SYNCS = 4  # on a GPU, where asking which sources are done makes the host wait
 
 
 @dataclass(frozen=True, slots=True)
-class Goal:
-    """What to search for, for one source."""
+class Constraints:
+    """On the target of one source."""
 
     limit: int  # of ids, with the prefix and the end
     prefix: Sequence[int] = ()
@@ -25,12 +26,26 @@ class Goal:
 
 
 @dataclass(frozen=True, slots=True)
-class Grammar:
+class AllowedIds:
     """Which ids may stand where."""
 
     end: int
     openings: Sequence[Sequence[int]] = ()  # the choices for each of the first places
     banned: Sequence[int] = ()  # from all later places
+    first_untrained: int | None = None  # ids from here on are left out of the softmax
+
+
+@dataclass(frozen=True, slots=True)
+class BeamRules:
+    """The points on which implementations of beam search differ."""
+
+    added_length: int = 0  # tokens that the decoder forces itself, and that count in the length
+    scores_forced_end: bool = True  # or else a hypothesis at the limit ends at no cost
+    rival: int = 0  # the rank of the ended hypothesis that an open one must beat to go on
+
+    @classmethod
+    def of_transformers(cls, forced_tokens: int) -> "BeamRules":
+        return cls(forced_tokens, scores_forced_end=False, rival=-1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +59,9 @@ class _State(NamedTuple):
 
     numbers: Tensor  # [sources]
     forced: Tensor  # [sources, steps]
-    prefix_lengths: Tensor  # [sources, 1]
-    chances: Tensor  # [sources, steps], for sampling
+    is_unscored: Tensor  # [sources, steps], of forced ids
+    divisors: Tensor  # [sources, steps]: the length to the penalty
+    uniforms: Tensor  # [sources, steps], for sampling
     scores: Tensor  # [sources, beam]; -inf where a beam is not in use
     ids: Tensor  # [sources, beam, steps]
     ended_scores: Tensor
@@ -59,33 +75,47 @@ def beam_width(settings: Search) -> int:
 @torch.inference_mode()
 def search(
     decoder: Decoder,
-    goals: Sequence[Goal],
-    grammar: Grammar,
+    constraints: Sequence[Constraints],
+    allowed: AllowedIds,
     settings: Search,
     device: torch.device,
+    rules: BeamRules | None = None,
 ) -> list[list[Hypothesis]]:
     """For each source, up to a beam of hypotheses, best first."""
-    state = _start(goals, grammar.end, settings, device)
-    banned = torch.tensor(grammar.banned, dtype=torch.long, device=device)
+    rules = rules or BeamRules()
+    state = _start(constraints, allowed.end, settings, rules, device)
+    banned, *openings = (
+        torch.tensor(ids, dtype=torch.long, device=device)
+        for ids in (allowed.banned, *allowed.openings)
+    )
+    forcing = {step for each in constraints for step in (*range(len(each.prefix)), each.limit - 1)}
     results: dict[int, list[Hypothesis]] = {}
     steps = state.forced.shape[1]
     for step in range(steps):
         logits = decoder.step(state.ids[:, :, step - 1] if step else None)
-        gains, ids = _candidates(logits, state, step, grammar, banned, settings)
-        state, parents = _advance(state, gains, ids, step, grammar.end, settings.length_penalty)
+        log_probs = _log_softmax(logits, allowed.first_untrained)
+        ending = log_probs[:, :, allowed.end].clone() if step in forcing else None
+        if step < len(openings):
+            log_probs += torch.full_like(log_probs[0, 0], -inf).index_fill_(0, openings[step], 0)
+        else:
+            log_probs.index_fill_(2, banned, -inf)
+        log_probs, ids = _candidates(log_probs, state.uniforms[:, step, None, None], settings)
+        if ending is not None:
+            log_probs, ids = _forced(log_probs, ids, ending, state, step)
+        state, parents = _advance(state, log_probs, ids, step, allowed.end, rules.rival)
         if beam_width(settings) > 1:
             decoder.follow(parents)
-        if device.type != "cpu" and step % 4 != 3 and step < steps - 1:
-            continue  # asking which are done makes the host wait
-        is_done = ~(state.scores > -inf).any(1)
-        if (size := _rounded_up(int((~is_done).sum()))) < len(is_done):
-            going, leaving = is_done.byte().argsort(stable=True).tensor_split([size])
-            results |= _hypotheses(_State(*(part[leaving] for part in state)), grammar.end)
+        if device.type != "cpu" and (step + 1) % _STEPS_BETWEEN_SYNCS and step < steps - 1:
+            continue
+        is_open = state.scores[:, 0] > -inf
+        if (size := _rounded_up(int(is_open.sum()))) < len(is_open):
+            going, leaving = (~is_open).byte().argsort(stable=True).tensor_split([size])
+            results |= _hypotheses(_State(*(part[leaving] for part in state)), allowed.end)
             if not size:
                 break
             state = _State(*(part[going] for part in state))
             decoder.keep(going)
-    return [results[number] for number in range(len(goals))]
+    return [results[number] for number in range(len(constraints))]
 
 
 def _rounded_up(sources: int) -> int:
@@ -94,94 +124,107 @@ def _rounded_up(sources: int) -> int:
     return -(-sources // unit) * unit
 
 
-def _start(goals: Sequence[Goal], end: int, settings: Search, device: torch.device) -> _State:
-    sources, beam, steps = len(goals), beam_width(settings), max(goal.limit for goal in goals)
-    forced, chances = np.full((sources, steps), _FREE), np.zeros((sources, steps), np.float32)
-    for number, goal in enumerate(goals):
-        forced[number, : len(goal.prefix)] = goal.prefix
-        forced[number, goal.limit - 1] = end
+def _start(
+    constraints: Sequence[Constraints],
+    end: int,
+    settings: Search,
+    rules: BeamRules,
+    device: torch.device,
+) -> _State:
+    """All that a step needs of the constraints goes to the device here, once."""
+    sources, beam = len(constraints), beam_width(settings)
+    steps = max(each.limit for each in constraints)
+    forced, uniforms = np.full((sources, steps), _FREE), np.zeros((sources, steps), np.float32)
+    for number, each in enumerate(constraints):
+        forced[number, : len(each.prefix)] = each.prefix
+        forced[number, each.limit - 1] = end
         if settings.sample:
-            chances[number] = np.random.default_rng([settings.seed, goal.key]).random(steps)
+            uniforms[number] = np.random.default_rng([settings.seed, each.key]).random(steps)
+    lengths = torch.arange(1, steps + 1) - torch.tensor([[len(c.prefix)] for c in constraints])
+    is_unscored = (lengths < 1) | (not rules.scores_forced_end)
+    divisors = (lengths.clamp(min=1) + rules.added_length).float() ** settings.length_penalty
     unused = torch.full((sources, beam), -inf)
     scores = unused.clone()
     scores[:, 0] = 0  # one beam to begin with, or all would find the same
     ids = torch.full((sources, beam, steps), end)
-    prefix_lengths = torch.tensor([[len(goal.prefix)] for goal in goals])
-    constants = torch.arange(sources), torch.tensor(forced), prefix_lengths, torch.tensor(chances)
-    return _State(*(part.to(device) for part in (*constants, scores, ids, unused, ids)))
+    by_step = torch.tensor(forced), is_unscored, divisors, torch.tensor(uniforms)
+    parts = torch.arange(sources), *by_step, scores, ids, unused, ids
+    return _State(*(part.to(device) for part in parts))
 
 
-def _candidates(
-    logits: Tensor, state: _State, step: int, grammar: Grammar, banned: Tensor, settings: Search
-) -> tuple[Tensor, Tensor]:
-    """The log-probabilities and ids, [sources, beam, choices], with which each beam may go on."""
+def _log_softmax(logits: Tensor, first_untrained: int | None) -> Tensor:
+    if first_untrained is not None:
+        logits[:, :, first_untrained:].fill_(-inf)
     # In place where it can be: fresh memory of this size costs the CPU more than the sums do.
-    gains = logits.float()
-    torch.log_softmax(gains, 2, out=gains)
-    ending = gains[:, :, grammar.end].clone()
-    if step < len(grammar.openings):
-        allowed = torch.tensor(grammar.openings[step], device=gains.device)
-        gains += torch.full_like(gains[0, 0], -inf).index_fill_(0, allowed, 0)
-    else:
-        gains.index_fill_(2, banned, -inf)
+    log_probs = logits.float()
+    return torch.log_softmax(log_probs, 2, out=log_probs)
+
+
+def _candidates(log_probs: Tensor, uniforms: Tensor, settings: Search) -> tuple[Tensor, Tensor]:
+    """The log-probabilities and ids, [sources, beam, choices], with which each beam may go on."""
     if settings.sample:
-        ids = _sampled(gains, state.chances[:, step, None, None], settings)
-        gains = gains.gather(2, ids)
-    else:
-        gains, ids = _likeliest(gains, settings.beam + 1)  # one of them may be the end
+        ids = _sampled(log_probs, uniforms, settings)
+        return log_probs.gather(2, ids), ids
+    return _top_k(log_probs, settings.beam + 1)  # one of them may be the end
 
+
+def _forced(
+    log_probs: Tensor, ids: Tensor, ending: Tensor, state: _State, step: int
+) -> tuple[Tensor, Tensor]:
+    """Leaves one candidate a beam to each source that is in its prefix or at its limit."""
     forced = state.forced[:, step, None, None]
-    only = torch.full_like(gains, -inf)
-    only[:, :, 0] = torch.where(step < state.prefix_lengths, 0, ending)
-    return torch.where(forced == _FREE, gains, only), torch.where(forced == _FREE, ids, forced)
+    only = torch.full_like(log_probs, -inf)
+    only[:, :, 0] = ending.masked_fill_(state.is_unscored[:, step, None], 0)
+    is_free = forced == _FREE
+    return torch.where(is_free, log_probs, only), torch.where(is_free, ids, forced)
 
 
-def _likeliest(gains: Tensor, count: int) -> tuple[Tensor, Tensor]:
+def _top_k(log_probs: Tensor, count: int) -> tuple[Tensor, Tensor]:
     """`topk`, but first of the groups' maxima, since a maximum is far quicker than a ranking."""
-    size = gains.shape[2]
+    size = log_probs.shape[2]
     if size % _GROUP or size <= 4 * count * _GROUP:
-        best, ids = gains.topk(min(count, size))
+        best, ids = log_probs.topk(min(count, size))
         return best, ids
-    groups = gains.unflatten(2, (-1, _GROUP)).amax(3).topk(count).indices
-    ids = (groups[..., None] * _GROUP + torch.arange(_GROUP, device=gains.device)).flatten(2)
-    best, places = gains.gather(2, ids).topk(count)
+    groups = log_probs.unflatten(2, (-1, _GROUP)).amax(3).topk(count).indices
+    ids = torch.arange(_GROUP, device=groups.device).add(groups[..., None], alpha=_GROUP).flatten(2)
+    best, places = log_probs.gather(2, ids).topk(count)
     return best, ids.gather(2, places)
 
 
-def _sampled(gains: Tensor, chances: Tensor, settings: Search) -> Tensor:
+def _sampled(log_probs: Tensor, uniforms: Tensor, settings: Search) -> Tensor:
     ids = None
     if settings.top_k:
-        gains, ids = _likeliest(gains, settings.top_k)
-    cumulative = (gains / settings.temperature).softmax(2).cumsum(2)
+        log_probs, ids = _top_k(log_probs, settings.top_k)
+    cumulative = (log_probs / settings.temperature).softmax(2).cumsum(2)
     # Above 0 and at most the total, so that no id without probability is ever met first.
-    points = (1 - chances).clamp(min=1e-9) * cumulative[:, :, -1:]
-    places = torch.searchsorted(cumulative, points).clamp(max=gains.shape[2] - 1)
+    points = (1 - uniforms).clamp(min=1e-9) * cumulative[:, :, -1:]
+    places = torch.searchsorted(cumulative, points).clamp(max=log_probs.shape[2] - 1)
     return places if ids is None else ids.gather(2, places)
 
 
 def _advance(
-    state: _State, gains: Tensor, ids: Tensor, step: int, end: int, penalty: float
+    state: _State, log_probs: Tensor, ids: Tensor, step: int, end: int, rival: int
 ) -> tuple[_State, Tensor]:
     """The next state, and the beam that each new beam came from."""
-    _, beam, choices = gains.shape
-    scores, ids = (state.scores[..., None] + gains).flatten(1), ids.flatten(1)
-    divisor = (step + 1 - state.prefix_lengths).clamp(min=1) ** penalty
+    _, beam, choices = log_probs.shape
+    scores, ids = (state.scores[..., None] + log_probs).flatten(1), ids.flatten(1)
+    divisor, is_end = state.divisors[:, step, None], ids == end
 
     # A hypothesis ends only if it is good enough to have stayed in the beam.
     best, places = scores.topk(beam)
-    ending = torch.where(ids.gather(1, places) == end, best / divisor, -inf)
+    ending = best.div_(divisor).masked_fill_(~is_end.gather(1, places), -inf)
     ending_ids = of_beams(state.ids, places // choices)
     ended_scores, places = torch.cat([state.ended_scores, ending], 1).topk(beam)
     ended_ids = of_beams(torch.cat([state.ended_ids, ending_ids], 1), places)
 
-    scores, places = scores.masked_fill(ids == end, -inf).topk(beam)
+    scores, places = scores.masked_fill_(is_end, -inf).topk(beam)
     parents = places // choices
     going_ids = of_beams(state.ids, parents)
     going_ids[:, :, step] = ids.gather(1, places)
 
     # A source is done when a beam of hypotheses has ended, and none that goes on is ahead.
-    is_done = (ended_scores[:, -1:] > -inf) & (scores[:, :1] / divisor <= ended_scores[:, :1])
-    scores = scores.masked_fill(is_done, -inf)
+    is_behind = scores[:, :1] / divisor <= ended_scores[:, rival, None]
+    scores.masked_fill_(is_behind & (ended_scores[:, -1:] > -inf), -inf)
     changes = {"ended_scores": ended_scores, "ended_ids": ended_ids}
     return state._replace(scores=scores, ids=going_ids, **changes), parents
 

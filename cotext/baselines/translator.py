@@ -11,17 +11,20 @@ from tqdm import tqdm
 
 from cotext.baselines.batches import Batch, by_length, moved, padded
 from cotext.baselines.corpus import Ids, Pair, encode_examples
+from cotext.baselines.devices import find_device, find_dtype
 from cotext.baselines.experiment import Experiment, Search
 from cotext.baselines.loss import token_losses
 from cotext.baselines.model import Model
-from cotext.baselines.search import Goal, Grammar, Hypothesis, beam_width, search
+from cotext.baselines.search import AllowedIds, Constraints, Hypothesis, beam_width, search
 from cotext.baselines.vocabulary import Vocabulary
 from cotext.documents import ContrastiveItem
 from cotext.errors import CotextError
 from cotext.examples import SEPARATOR, Example, Level, Row, Segment, Tag, separated
 
 # Source tokens times beams. A GPU needs many, to hide the cost of launching each step's kernels.
-_BATCH_TOKENS = {"cpu": 16_384, "cuda": 131_072}
+_CPU_BATCH_TOKENS = 16_384
+_GPU_BYTES_PER_TOKEN = 320_000  # leaves room for the cache and logits of a model of 600M weights
+_LOGITS_PER_TOKEN = 2048  # a beam's row of logits counts as tokens of the batch at this rate
 # Not cuDNN's, which makes a plan for each new shape, and here every step has a new one.
 _ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
@@ -37,6 +40,19 @@ class Translation:
     is_cut: bool  # at the limit of length
 
 
+def decoding_precision(precision: str | None, device: str) -> str:
+    """`fp32` or `bf16`. By default a CPU decodes in fp32, and a GPU in bf16 if it has it."""
+    found = find_device(device)
+    dtype = find_dtype(precision or ("fp32" if found.type == "cpu" else "auto"), found)
+    return "bf16" if dtype == torch.bfloat16 else "fp32"
+
+
+def _batch_tokens(device: torch.device) -> int:
+    if device.type != "cuda":
+        return _CPU_BATCH_TOKENS
+    return int(torch.cuda.get_device_properties(device).total_memory // _GPU_BYTES_PER_TOKEN)
+
+
 class Translator:
     def __init__(
         self,
@@ -50,7 +66,7 @@ class Translator:
         self.layout = experiment.examples
         self._longest_learnt = experiment.training.max_length  # past it, a model writes nonsense
         self.device = model.output.weight.device
-        self.batch_tokens = batch_tokens or _BATCH_TOKENS[self.device.type]
+        self.batch_tokens = batch_tokens or _batch_tokens(self.device)
         self._pays_for_padding = self.device.type == "cpu"  # a GPU would idle instead
 
     def translate_rows(
@@ -100,19 +116,24 @@ class Translator:
         keys = (keys or range(len(sources))) if settings.sample else [0] * len(sources)
         source_ids = self.vocabulary.encode(sources, "source")
         prefix_ids = [tuple(ids[:-1]) for ids in self.vocabulary.encode(prefixes, "target")]
-        goals = {
-            index: Goal(self._limit(len(ids), len(prefix), SEPARATOR in source), prefix, key)
+        constraints = {
+            index: Constraints(self._limit(len(ids), len(prefix), SEPARATOR in source), prefix, key)
             for index, (source, ids, prefix, key) in enumerate(
                 zip(sources, source_ids, prefix_ids, keys, strict=True)
             )
             if whole or SEPARATOR not in source or len(ids) <= self._longest_learnt
         }
         # Headings and short replies recur, and are searched for once.
-        tasks = {index: (tuple(source_ids[index]), goal) for index, goal in goals.items()}
+        tasks = {
+            index: (tuple(source_ids[index]), constraint)
+            for index, constraint in constraints.items()
+        }
         distinct = list(dict.fromkeys(tasks.values()))
         found = self.search_ids([ids for ids, _ in distinct], [g for _, g in distinct], settings)
         best = dict(zip(distinct, found, strict=True))
-        results = {index: self._read(best[task], goals[index]) for index, task in tasks.items()}
+        results = {
+            index: self._read(best[task], constraints[index]) for index, task in tasks.items()
+        }
 
         shorter = {
             index: less
@@ -129,20 +150,24 @@ class Translator:
     @torch.inference_mode()
     @sdpa_kernel(_ATTENTION)
     def search_ids(
-        self, sources: Sequence[Sequence[int]], goals: Sequence[Goal], settings: Search
+        self, sources: Sequence[Sequence[int]], constraints: Sequence[Constraints], settings: Search
     ) -> list[Hypothesis]:
         self._require_positions(sources)
-        beam, grammar = beam_width(settings), self._grammar()
+        beam, allowed = beam_width(settings), self._allowed_ids()
         best: dict[int, Hypothesis] = {}
         with tqdm(desc="translate", total=len(sources), unit=" lines", delay=5, leave=False) as bar:
             # A short source still takes a row of logits, and may have a long target.
+            least = max(16, self.vocabulary.size // _LOGITS_PER_TOKEN)
             sizes = [
-                max(len(ids), goal.limit // 4, 16) for ids, goal in zip(sources, goals, strict=True)
+                max(len(ids), each.limit // 4, least)
+                for ids, each in zip(sources, constraints, strict=True)
             ]
             for group in by_length(sizes, self.batch_tokens // beam, self._pays_for_padding):
                 rows = moved(padded([sources[index] for index in group]), self.device)
                 decoder = self.model.decoder(rows, beam)
-                found = search(decoder, [goals[i] for i in group], grammar, settings, self.device)
+                found = search(
+                    decoder, [constraints[i] for i in group], allowed, settings, self.device
+                )
                 if not all(found):
                     raise CotextError("the model gives no finite score: its weights are damaged")
                 best |= {index: beams[0] for index, beams in zip(group, found, strict=True)}
@@ -194,7 +219,7 @@ class Translator:
         if self.model.longest and longest > self.model.longest:
             raise CotextError(f"a line has {longest} tokens; the model takes {self.model.longest}")
 
-    def _grammar(self) -> Grammar:
+    def _allowed_ids(self) -> AllowedIds:
         """Tags open a target, each of its level, and stand nowhere else."""
         vocabulary = self.vocabulary
         openings = [
@@ -203,9 +228,9 @@ class Translator:
         ]
         first_banned = vocabulary.id_of(SEPARATOR) + (self.layout.form != "sentence")
         banned = [*vocabulary.unwritable, *range(first_banned, vocabulary.size)]
-        return Grammar(vocabulary.end, openings, banned)
+        return AllowedIds(vocabulary.end, openings, banned)
 
-    def _read(self, hypothesis: Hypothesis, goal: Goal) -> Translation:
+    def _read(self, hypothesis: Hypothesis, constraint: Constraints) -> Translation:
         segments = self.vocabulary.decode(hypothesis.ids)
         sentences = [""]
         for segment in segments:
@@ -215,7 +240,7 @@ class Translator:
                 sentences[-1] += segment
         last = next(filter(None, reversed(sentences)), "")
         tags = tuple(tag.name for tag in _tags(segments))
-        is_cut = len(hypothesis.ids) + 1 >= goal.limit
+        is_cut = len(hypothesis.ids) + 1 >= constraint.limit
         return Translation(last, tuple(sentences), tags, hypothesis.score, is_cut)
 
 

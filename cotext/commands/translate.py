@@ -31,7 +31,7 @@ def translate(
     tags: Mapping[Level, str] | Sequence[str] = (),
     prefix: int | None = None,
     device: str = "auto",
-    precision: str = "fp32",
+    precision: str | None = None,
     batch_tokens: int | None = None,
     **search: Any,
 ) -> list[Translation]:
@@ -45,7 +45,7 @@ def translate(
     with needing_extra("baselines"):
         from cotext.baselines.experiment import changed_search
         from cotext.baselines.runs import open_run
-        from cotext.baselines.translator import Translation
+        from cotext.baselines.translator import Translation, decoding_precision
     from itertools import takewhile
 
     from msgspec.structs import replace
@@ -85,7 +85,7 @@ def translate(
         selection.require_tags(layout, needed)
         rows = list(selection.rows())
 
-    translator = opened.translator(device, precision, batch_tokens)
+    translator = opened.translator(device, decoding_precision(precision, device), batch_tokens)
     results = iter(translator.translate_rows(filter(None, rows), settings, prefix, given))
     return [next(results) if row else Translation("", (), (), 0.0, False) for row in rows]
 
@@ -126,7 +126,11 @@ def _row(line: str, number: int, layout: Layout) -> Row:
 @click.option("--top-k", type=int)
 @click.option("--seed", type=int)
 @device_option
-@click.option("--precision", type=click.Choice(["fp32", "bf16", "auto"]), default="fp32")
+@click.option(
+    "--precision",
+    type=click.Choice(["fp32", "bf16", "auto"]),
+    help="[default: fp32 on the CPU, bf16 on a GPU]",
+)
 @click.option("--batch-tokens", type=click.IntRange(1), help="Lower it if memory runs out.")
 def command(run: Path, tags: str, keep_tags: bool, **arguments: Any) -> None:
     """Translate standard input, or a split of a release, a line for a line."""

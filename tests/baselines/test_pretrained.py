@@ -10,7 +10,7 @@ from cotext import CotextError
 from cotext.baselines.batches import Batch, Shape, as_batch, padded
 from cotext.baselines.experiment import Search
 from cotext.baselines.runs import CHECKPOINT
-from cotext.baselines.search import Goal
+from cotext.baselines.search import Constraints
 from cotext.examples import SEPARATOR, Tag
 
 
@@ -63,8 +63,8 @@ def test_characters_that_the_tokeniser_lacks_survive(untuned, text):
 
 def test_the_cached_search_scores_as_the_model_does(untuned):
     sources = [[5, 6, 7, 1], [8, 1], [9, 9, 1]]
-    goals = [Goal(5), Goal(40), Goal(8)]
-    found = untuned.search_ids(sources, goals, Search(beam=3, length_penalty=0))
+    constraints = [Constraints(5), Constraints(40), Constraints(8)]
+    found = untuned.search_ids(sources, constraints, Search(beam=3, length_penalty=0))
     targets = [[*best.ids, untuned.vocabulary.end] for best in found]
     losses = untuned.pair_losses(list(zip(sources, targets, strict=True)))
     assert [-best.score for best in found] == pytest.approx(losses, abs=1e-3)

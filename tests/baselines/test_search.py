@@ -7,12 +7,12 @@ import torch
 from cotext.baselines.batches import Batch, padded
 from cotext.baselines.experiment import Architecture, Search
 from cotext.baselines.loss import token_losses
-from cotext.baselines.search import Goal, Grammar, _likeliest, beam_width, search
+from cotext.baselines.search import AllowedIds, Constraints, _top_k, beam_width, search
 from cotext.baselines.transformer import Transformer
 
 SOURCES = [[1, 2, 3, 0], [2, 0], [3, 3, 1, 2, 1, 4, 0], [4, 1, 0]]
 PREFIXES = [(), (2,), (1, 3), (3, 3, 1)]
-FREE = Grammar(end=0)
+FREE = AllowedIds(end=0)
 
 
 @pytest.fixture(scope="module")
@@ -25,9 +25,9 @@ def model():
     return model.frozen(torch.float32)
 
 
-def found(model, sources, goals, settings, grammar=FREE):
+def found(model, sources, constraints, settings, allowed=FREE):
     decoder = model.decoder(padded(sources), beam_width(settings))
-    return search(decoder, goals, grammar, settings, torch.device("cpu"))
+    return search(decoder, constraints, allowed, settings, torch.device("cpu"))
 
 
 def scores_without_a_cache(model, source, targets, prefix, penalty):
@@ -39,9 +39,9 @@ def scores_without_a_cache(model, source, targets, prefix, penalty):
 
 @pytest.mark.parametrize("penalty", [0.0, 1.0, 2.0])
 def test_a_wide_beam_is_exhaustive_search(model, penalty):
-    goals = [Goal(len(prefix) + 4, prefix) for prefix in PREFIXES]
+    constraints = [Constraints(len(prefix) + 4, prefix) for prefix in PREFIXES]
     settings = Search(beam=40, length_penalty=penalty)
-    results = found(model, SOURCES, goals, settings, Grammar(0, banned=[4]))
+    results = found(model, SOURCES, constraints, settings, AllowedIds(0, banned=[4]))
     for source, prefix, hypotheses in zip(SOURCES, PREFIXES, results, strict=True):
         targets = [[*prefix, *rest] for n in range(4) for rest in product((1, 2, 3), repeat=n)]
         scores = scores_without_a_cache(model, source, targets, prefix, penalty)
@@ -52,20 +52,20 @@ def test_a_wide_beam_is_exhaustive_search(model, penalty):
 
 @pytest.mark.parametrize("settings", [Search(beam=1), Search(beam=3), Search(sample=True)])
 def test_the_batch_changes_nothing_and_scores_are_the_models(model, settings):
-    goals = [Goal(9 + 4 * key, prefix, key) for key, prefix in enumerate(PREFIXES)]
-    together = found(model, SOURCES, goals, settings)
-    for source, goal, hypotheses in zip(SOURCES, goals, together, strict=True):
+    constraints = [Constraints(9 + 4 * key, prefix, key) for key, prefix in enumerate(PREFIXES)]
+    together = found(model, SOURCES, constraints, settings)
+    for source, constraint, hypotheses in zip(SOURCES, constraints, together, strict=True):
         targets = [h.ids for h in hypotheses]
-        assert [h.ids for h in found(model, [source], [goal], settings)[0]] == targets
+        assert [h.ids for h in found(model, [source], [constraint], settings)[0]] == targets
         assert len(set(map(tuple, targets))) == beam_width(settings)
-        assert all(tuple(ids[: len(goal.prefix)]) == goal.prefix for ids in targets)
-        scores = scores_without_a_cache(model, source, targets, goal.prefix, 1.0)
+        assert all(tuple(ids[: len(constraint.prefix)]) == constraint.prefix for ids in targets)
+        scores = scores_without_a_cache(model, source, targets, constraint.prefix, 1.0)
         assert [h.score for h in hypotheses] == pytest.approx(scores, abs=1e-4)
 
 
 def test_the_cache_grows_past_its_first_room(model):
-    grammar = Grammar(0, banned=[0])
-    [hypotheses] = found(model, SOURCES[:1], [Goal(120)], Search(beam=2), grammar)
+    allowed = AllowedIds(0, banned=[0])
+    [hypotheses] = found(model, SOURCES[:1], [Constraints(120)], Search(beam=2), allowed)
     targets = [h.ids for h in hypotheses]
     assert list(map(len, targets)) == [119, 119]
     scores = scores_without_a_cache(model, SOURCES[0], targets, (), 1.0)
@@ -73,8 +73,8 @@ def test_the_cache_grows_past_its_first_room(model):
 
 
 def test_openings_and_bans(model):
-    grammar = Grammar(0, openings=[[3, 4], [4]], banned=[3, 4])
-    for hypotheses in found(model, SOURCES, [Goal(8)] * 4, Search(beam=5), grammar):
+    allowed = AllowedIds(0, openings=[[3, 4], [4]], banned=[3, 4])
+    for hypotheses in found(model, SOURCES, [Constraints(8)] * 4, Search(beam=5), allowed):
         for ids in (h.ids for h in hypotheses):
             assert ids[:2] in ([3, 4], [4, 4])
             assert set(ids[2:]) <= {1, 2}
@@ -83,7 +83,9 @@ def test_openings_and_bans(model):
 @pytest.mark.parametrize(("temperature", "top_k"), [(1.0, None), (0.5, None), (1.0, 2)])
 def test_samples_follow_the_models_distribution(model, temperature, top_k):
     settings = Search(sample=True, temperature=temperature, top_k=top_k)
-    results = found(model, SOURCES[:1] * 3000, [Goal(2, key=n) for n in range(3000)], settings)
+    results = found(
+        model, SOURCES[:1] * 3000, [Constraints(2, key=n) for n in range(3000)], settings
+    )
     counts = Counter([*best.ids, 0][0] for [best] in results)
     logits = model.decoder(padded(SOURCES[:1]), 1).step(None)[0, 0] / temperature
     logits[logits < logits.topk(top_k or 5).values[-1]] = -torch.inf
@@ -92,6 +94,6 @@ def test_samples_follow_the_models_distribution(model, temperature, top_k):
 
 
 def test_the_quick_top_k_is_top_k():
-    gains = torch.randn(3, 2, 4096, generator=torch.Generator().manual_seed(0))
-    gains[0, 0, 64:69] += 10  # all the best in one group
-    torch.testing.assert_close(_likeliest(gains, 5), tuple(gains.topk(5)))
+    log_probs = torch.randn(3, 2, 4096, generator=torch.Generator().manual_seed(0))
+    log_probs[0, 0, 64:69] += 10  # all the best in one group
+    torch.testing.assert_close(_top_k(log_probs, 5), tuple(log_probs.topk(5)))

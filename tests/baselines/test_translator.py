@@ -154,9 +154,11 @@ def test_a_window_that_never_ends_is_tried_with_less_context(window_run):
     translator, asked = window_run.translator("cpu"), []
     [ended] = translator.vocabulary.encode([separated(["пёс", "вы"])], "target")
 
-    def search_ids(sources, goals, _):
+    def search_ids(sources, constraints, _):
         asked.append(translator.vocabulary.decode(sources[0]))
-        return [Hypothesis(ended[:1] * goals[0].limit if len(asked) == 1 else ended[:-1], 0.0)]
+        return [
+            Hypothesis(ended[:1] * constraints[0].limit if len(asked) == 1 else ended[:-1], 0.0)
+        ]
 
     translator.search_ids = search_ids
     assert translator.translate([separated(["sir", "dog", "you"])])[0].text == "вы"
