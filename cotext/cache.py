@@ -1,35 +1,43 @@
 """Finished work, kept outside any release under a key that names all it depends on."""
 
+import errno
 import hashlib
 import os
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import PackageNotFoundError, requires, version
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import platformdirs
+import xxhash
 
-# Any other requirement is taken to shape results, so that a new one needs no entry here.
+from cotext.files import locking, replacing
+
+RECORD = ".contents.json"  # in each entry: what its files were when it was made
+_UNFINISHED = ".unfinished-"
+_PACKAGE = Path(__file__).parent
+# Smaller files are hashed in less time than it takes to doubt their timestamps.
+_REMEMBERED_DIGEST_BYTES = 16 << 20
+_ALWAYS_CHECKSUMMED_BYTES = 1 << 20
+# Both lists name exceptions, so that whatever is added or renamed counts until it is listed.
 _LIBRARIES_THAT_SHAPE_NOTHING = {
     *("click", "datasets", "filelock", "huggingface-hub", "jinja2", "loky", "platformdirs"),
     *("psutil", "pyyaml", "requests", "tomli-w", "tqdm", "urllib3"),
 }
-_FOLDERS_AFTER_THE_BUILD = {
-    "baselines",
-    "cards",
-    "checks",
-    "commands",
-    "recipes",
-    "sample",
-    "__pycache__",
-}
-# Smaller files are hashed in less time than it takes to doubt their timestamps.
-_REMEMBERED_DIGEST_BYTES = 16 << 20
+_FOLDERS_OF_INPUTS = {"experiments", "figures", "plans", "recipes", "sample"}  # keyed by value
+_MENTIONS_OF_PARTS = re.compile(rb"cotext(?:\.(\w+)| import (\([^)]*\)|.*))")
+
+
+class _RecordedFile(NamedTuple):
+    size: int
+    timestamps: tuple[int, int]
+    checksum: str
 
 
 def cache_folder() -> Path:
@@ -46,21 +54,100 @@ def cache_entry(stage: str, key: str) -> Path:
 
 
 def make_entry(entry: Path, make: Callable[[Path], object]) -> Path:
-    """Fills `entry` unless it exists. It appears whole or not at all."""
-    if entry.is_dir():
+    """Fills `entry` unless it is intact. It appears whole or not at all."""
+    if is_intact(entry):
         return entry
     entry.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = Path(tempfile.mkdtemp(prefix=".unfinished-", dir=entry.parent))
+    unfinished = Path(tempfile.mkdtemp(prefix=_UNFINISHED, dir=entry.parent))
     try:
         make(unfinished)
-        try:
-            unfinished.rename(entry)
-        except OSError:
-            if not entry.is_dir():  # else another process was quicker
-                raise
+        record = _record_of(unfinished, filter(Path.is_file, unfinished.rglob("*")))
+        (unfinished / RECORD).write_bytes(msgspec.json.encode(record))
+        if not _move_in(unfinished, entry) and not is_intact(entry):
+            _replace_if_damaged(unfinished, entry)
     finally:
         shutil.rmtree(unfinished, ignore_errors=True)
     return entry
+
+
+def is_intact(entry: Path) -> bool:
+    """Whether it has every file that it was made with, unchanged.
+
+    A large file is read only if its timestamps have moved, as they do when a cache is copied.
+    """
+    try:
+        record = msgspec.json.decode((entry / RECORD).read_bytes(), type=dict[str, _RecordedFile])
+        touched = {}
+        for name, recorded in record.items():
+            size, timestamps = _status(entry / name)
+            is_small = size < _ALWAYS_CHECKSUMMED_BYTES
+            if size != recorded.size:
+                return False
+            if is_small or timestamps != recorded.timestamps:
+                if _checksum(entry / name) != recorded.checksum:
+                    return False
+                if not is_small:
+                    touched[name] = recorded._replace(timestamps=timestamps)
+    except (OSError, ValueError, msgspec.DecodeError):
+        return False
+    if touched:
+        with suppress(OSError):  # the cache may be read-only
+            _replace_record(entry, record | touched)
+    return True
+
+
+def record_file(file: Path) -> None:
+    """Makes its folder an intact entry, for a file that is written in place and resumed."""
+    _replace_record(file.parent, _record_of(file.parent, [file]))
+
+
+def _record_of(entry: Path, files: Iterable[Path]) -> dict[str, _RecordedFile]:
+    return {
+        file.relative_to(entry).as_posix(): _RecordedFile(*_status(file), _checksum(file))
+        for file in files
+    }
+
+
+def _replace_record(entry: Path, record: dict[str, _RecordedFile]) -> None:
+    with replacing(entry / RECORD) as unfinished:
+        unfinished.write_bytes(msgspec.json.encode(record))
+
+
+def _status(file: Path) -> tuple[int, tuple[int, int]]:
+    status = file.stat()
+    return status.st_size, (status.st_mtime_ns, status.st_ctime_ns)
+
+
+def _checksum(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, xxhash.xxh3_64).hexdigest()  # type: ignore[arg-type]
+
+
+def _move_in(finished: Path, entry: Path) -> bool:
+    """False if the place is taken: by a quicker process, or by a damaged entry."""
+    try:
+        finished.rename(entry)
+    except (FileExistsError, NotADirectoryError):
+        return False
+    except OSError as error:
+        if error.errno != errno.ENOTEMPTY and not entry.exists():
+            raise
+        return False
+    return True
+
+
+def _replace_if_damaged(finished: Path, entry: Path) -> None:
+    # Without the lock, one process could evict the entry that another has mended and is reading.
+    with (
+        locking(entry.parent, wait=True),
+        tempfile.TemporaryDirectory(
+            prefix=_UNFINISHED, dir=entry.parent, ignore_cleanup_errors=True
+        ) as trash,
+    ):
+        if not is_intact(entry):
+            with suppress(FileNotFoundError):
+                entry.rename(Path(trash, "damaged"))
+            _move_in(finished, entry)
 
 
 @contextmanager
@@ -68,7 +155,7 @@ def scratch_folder() -> Iterator[Path]:
     """For files too large for the system's temporary folder, which may be memory."""
     cache_folder().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(
-        prefix=".unfinished-", dir=cache_folder(), ignore_cleanup_errors=True
+        prefix=_UNFINISHED, dir=cache_folder(), ignore_cleanup_errors=True
     ) as folder:
         yield Path(folder)
 
@@ -95,21 +182,51 @@ def sha256_of(path: Path) -> str:
 
 
 @cache
-def code_version() -> str:
-    """Changes whenever the code, the tables or the libraries that shape a row do."""
-    package = Path(__file__).parent
-    digests = []
-    for parent, folders, names in os.walk(package):
-        folders[:] = sorted(set(folders) - _FOLDERS_AFTER_THE_BUILD)
-        digests += [sha256_of(Path(parent, name)) for name in sorted(names)]
-    return key_of(digests, _library_versions())
+def code_version(module: str = "builders") -> str:
+    """Changes with the code, the tables and the required libraries that `module` can reach.
+
+    That is its part of the package, such as `builders`, and every part that one names, directly
+    or through others. Pass `__name__`, so that the key follows the code wherever it moves.
+    """
+    own = module.removeprefix("cotext.").partition(".")[0]
+    sources = _sources_of(own)
+    if not any(name.endswith(".py") for name in sources):
+        raise RuntimeError(f"{_PACKAGE}: has no source code of {module} to key the cache on")
+    parts, waiting = {own}, list(sources.values())
+    while waiting:
+        mentions = b" ".join(map(b"".join, _MENTIONS_OF_PARTS.findall(waiting.pop())))
+        for part in set(re.findall(r"\w+", mentions.decode(errors="ignore"))) - parts:
+            parts.add(part)
+            sources |= (found := _sources_of(part))
+            waiting += found.values()
+    digests = {name: xxhash.xxh3_128_hexdigest(source) for name, source in sources.items()}
+    return key_of(digests, library_versions(*_required_libraries()))
 
 
-def _library_versions() -> dict[str, str]:
+def library_versions(*names: str) -> dict[str, str]:
+    """Of those that are installed, for a key. Builds such as `+cpu` and `+cu128` count as one."""
     versions = {}
-    for requirement in requires("cotext") or ():
-        name = re.split(r"[^\w.-]", requirement)[0].lower()
-        if "extra ==" not in requirement and name not in _LIBRARIES_THAT_SHAPE_NOTHING:
-            with suppress(PackageNotFoundError):  # required on other platforms only
-                versions[name] = version(name)
+    for name in names:
+        with suppress(PackageNotFoundError):
+            versions[name] = version(name).partition("+")[0]
     return versions
+
+
+def _sources_of(part: str) -> dict[str, bytes]:
+    """The code and tables of a top-level module or subpackage, by path."""
+    files = [module] if (module := _PACKAGE / f"{part}.py").is_file() else []
+    for parent, folders, names in os.walk(_PACKAGE / part):
+        folders[:] = [
+            name
+            for name in folders
+            if name != "__pycache__"
+            and (name not in _FOLDERS_OF_INPUTS or Path(parent, name, "__init__.py").exists())
+        ]
+        files += [Path(parent, name) for name in names if not name.startswith(".")]
+    return {file.relative_to(_PACKAGE).as_posix(): file.read_bytes() for file in files}
+
+
+def _required_libraries() -> set[str]:
+    required = (each for each in requires("cotext") or () if "extra ==" not in each)
+    names = {re.split(r"[^\w.-]", each)[0].lower() for each in required}
+    return names - _LIBRARIES_THAT_SHAPE_NOTHING

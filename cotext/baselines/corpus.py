@@ -11,10 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from cotext import examples
 from cotext.baselines.data import Selection
 from cotext.baselines.vocabulary import Side, Vocabulary
-from cotext.cache import cached, key_of, sha256_of
+from cotext.cache import cached, code_version, key_of, library_versions
 from cotext.errors import CotextError
 from cotext.examples import Example, Layout, Row, sentence_of
 from cotext.release.manifest import Tally
@@ -75,9 +74,7 @@ def tokenised(
         np.save(folder / "bounds.npy", np.cumsum(lengths))
         (folder / "tally.json").write_bytes(msgspec.json.encode(tally))
 
-    folder = Path(__file__).parent
-    modules = [folder / "corpus.py", folder / "data.py", *sorted(folder.glob("*vocabulary.py"))]
-    code = [sha256_of(file) for file in (Path(examples.__file__), *modules)]
+    code = code_version(__name__), library_versions("sentencepiece", "tokenizers", "transformers")
     key = key_of(selection.key, layout, vocabulary.digest, max_length, code)
     return Corpus(cached("tokens", key, write))
 

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, as_completed
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, as_completed
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +12,7 @@ from typing import TypeVar, cast
 import loky
 
 from cotext.builders.progress import polled_bar
-from cotext.cache import code_version, make_entry
+from cotext.cache import code_version, is_intact, make_entry
 from cotext.corpora.files import InputFile
 from cotext.errors import CotextError, needing_extra
 
@@ -42,11 +42,11 @@ class Workers:
         self._is_borrowed = executor is not None
 
     def fill(self, stage: str, tasks: Sequence[Task]) -> list[Path]:
-        """The entry of each task, made unless it was there."""
-        missing = {task.entry: task for task in tasks if not task.entry.is_dir()}.values()
+        """The entry of each task, made unless it was there and intact."""
+        missing = {task.entry: task for task in tasks if not is_intact(task.entry)}.values()
         calls = [partial(make_entry, task.entry, task.make) for task in missing]
         self.run(stage, calls, [task.bytes for task in missing])
-        if lost := next((task.entry for task in missing if not task.entry.is_dir()), None):
+        if lost := next((task.entry for task in missing if not is_intact(task.entry)), None):
             raise CotextError(
                 f"{lost}: a worker made this, but it is not here; set COTEXT_CACHE to a folder "
                 "that all machines share"
@@ -78,10 +78,13 @@ class Workers:
                     results.append(call())
                     done, read_before = done + running, InputFile.bytes_read
                 return results
-            futures = dict(zip(map(self._executor.submit, calls), sizes, strict=True))
+            futures: dict[Future[Result | CotextError], int] = {}
             try:
+                for call, size in zip(calls, sizes, strict=True):
+                    futures[self._executor.submit(_result_or_error, call)] = size
                 for future in as_completed(futures):
-                    future.result()
+                    if isinstance(error := future.result(), CotextError):
+                        raise error
                     done += futures[future]
             except BrokenExecutor:
                 raise CotextError(
@@ -92,7 +95,17 @@ class Workers:
                 if self._is_borrowed:
                     for future in futures:
                         future.cancel()
-            return [future.result() for future in futures]
+            return [cast(Result, future.result()) for future in futures]
+
+
+def _result_or_error(call: Callable[[], Result]) -> Result | CotextError:
+    """Only the message travels back. A raised error would take along the one that it was raised
+    from, which may not pickle (lxml's do not), and Dask would log it with a traceback.
+    """
+    try:
+        return call()
+    except CotextError as error:
+        return CotextError(str(error))
 
 
 @contextmanager
@@ -118,7 +131,11 @@ def _dask_executor(scheduler: str, stack: ExitStack) -> Executor:
     except (OSError, ValueError) as error:
         raise CotextError(f"{scheduler}: no Dask scheduler with workers: {error}") from None
     # What a worker makes is cached as the work of this code.
-    if set(client.run(code_version).values()) - {code_version()}:
+    try:
+        versions = set(client.run(code_version).values())
+    except ImportError as error:
+        raise CotextError(f"{scheduler}: its workers cannot import cotext: {error}") from None
+    if versions - {code_version()}:
         raise CotextError(
             f"{scheduler}: its workers have another version of cotext or its libraries"
         )

@@ -11,8 +11,10 @@ import dask
 import pytest
 from distributed import LocalCluster, SchedulerPlugin
 
+import cotext
 from cotext import CotextError
 from cotext.builders.executors import start_workers
+from tests.raw_files import contents, pubmed, record, write
 
 CLUSTER = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
 
@@ -59,3 +61,46 @@ def test_a_lost_dask_scheduler_is_named():
     ):
         cluster.scheduler.add_plugin(ClosesAtWork())
         workers.run("stage", [partial(time.sleep, 2)], [1])
+
+
+@pytest.fixture(scope="module")
+def threaded_worker():
+    with LocalCluster(
+        **CLUSTER | {"threads_per_worker": 4}, processes=False, protocol="tcp://"
+    ) as cluster:
+        yield cluster.scheduler_address
+
+
+def test_threads_of_one_dask_worker_give_the_same_bytes(threaded_worker, tmp_path, monkeypatch):
+    def build(name, **options):
+        monkeypatch.setenv("COTEXT_CACHE", str(tmp_path / f"{name}-cache"))
+        release = cotext.build("sample", output=tmp_path / name, **options)
+        return contents(release.folder)
+
+    assert build("dask", scheduler=threaded_worker) == build("local", workers=1)
+
+
+def test_a_bad_file_gives_the_same_line_under_dask(threaded_worker, tmp_path, caplog):
+    files = {f"{number}.xml": pubmed(record(number)) for number in range(1, 6)}
+    raw = write(tmp_path / "raw", files | {"3.xml": files["3.xml"].replace("</Abstract>", "</A>")})
+    messages = []
+    for options in ({"scheduler": threaded_worker}, {"workers": 1}):
+        with pytest.raises(CotextError, match=r"3\.xml") as raised:
+            cotext.build("abstracts", raw, langs="en,fr", output=tmp_path / "release", **options)
+        messages += str(raised.value).splitlines()
+    assert messages == [messages[0]] * 2
+    assert "Traceback" not in caplog.text
+
+
+def test_an_error_comes_back_whatever_it_was_raised_from(threaded_worker):
+    def fail():
+        try:
+            raise ValueError(threading.Lock())  # which does not pickle
+        except ValueError as error:
+            raise CotextError("a.xml: bad") from error
+
+    with (
+        pytest.raises(CotextError, match=r"^a\.xml: bad$"),
+        start_workers(scheduler=threaded_worker) as workers,
+    ):
+        workers.run("stage", [fail], [1])
