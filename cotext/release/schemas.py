@@ -105,9 +105,10 @@ def _part(heading: pa.DataType) -> dict[str, pa.DataType]:
     return {**_SECTION, "heading": heading, "part": pa.int32()}
 
 
-def _feature(name: str, kind: pa.DataType) -> dict[str, Any]:
+def _feature(name: str, kind: pa.DataType) -> dict[str, Any] | list[Any]:
     if pa.types.is_list(kind):
-        return {"feature": _feature(name, kind.value_type), "_type": "List"}
+        # `datasets` knows `List` only from 4.0, and `Sequence` turns a list of dicts inside out.
+        return [_feature(name, kind.value_type)]
     if not pa.types.is_struct(kind):
         dtype = {"float": "float32", "double": "float64"}.get(str(kind), str(kind))
         return {"dtype": dtype, "_type": "Value"}
