@@ -6,21 +6,24 @@ from pathlib import Path
 from typing import Any
 
 import datasets
+import msgspec
 import pyarrow as pa
 from datasets.builder import Key
 
 from cotext.builders.executors import start_workers
 from cotext.builders.pipeline import run_recipe
-from cotext.cache import code_version, file_digest, key_of, scratch_folder
+from cotext.cache import cached, code_version, file_digest, key_of, scratch_folder
 from cotext.corpora.downloads import remotes_of
 from cotext.corpora.files import as_paths
 from cotext.corpora.pieces import Inputs
 from cotext.corpora.recipe import load_recipe, recipe_file
 from cotext.errors import CotextError
+from cotext.release.manifest import Config
 from cotext.release.shards import read_shards
 from cotext.release.writer import Staging
 
 Paths = str | Path | Sequence[str | Path]
+_CONFIGS = "configs.json"
 
 
 class RecipeBuilder(datasets.ArrowBasedBuilder):
@@ -46,7 +49,7 @@ class RecipeBuilder(datasets.ArrowBasedBuilder):
         file = recipe_file(recipe)
         self._recipe = load_recipe(file, seed, encoding, langs=langs, dev=dev, test=test)
         self._recipe_folder, self._paths, self._workers = file.parent, as_paths(paths), workers
-        self._staging = Staging(Path())
+        self._scratch: Path | None = None
         super().__init__(
             cache_dir=str(cache_dir) if cache_dir else None,
             dataset_name=f"cotext_{self._recipe.name}",
@@ -59,9 +62,11 @@ class RecipeBuilder(datasets.ArrowBasedBuilder):
         if output_dir and Path(output_dir).exists() and any(Path(output_dir).iterdir()):
             raise CotextError(f"{output_dir}: is not empty, and would be wiped; give a new folder")
         self._workers = options.pop("num_proc", None) or self._workers
-        with scratch_folder() as folder:
-            self._staging = Staging(folder)
-            super().download_and_prepare(output_dir and os.fspath(output_dir), **options)
+        try:
+            with scratch_folder() as self._scratch:
+                super().download_and_prepare(output_dir and os.fspath(output_dir), **options)
+        finally:
+            self._scratch = None
 
     def _inputs_key(self) -> str:
         inputs, files, remotes = self._inputs(), set(), []
@@ -79,16 +84,23 @@ class RecipeBuilder(datasets.ArrowBasedBuilder):
     def _info(self) -> datasets.DatasetInfo:
         return datasets.DatasetInfo(description=self._recipe.description)
 
-    def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:
+    def _build(self, folder: Path) -> None:
         with start_workers(self._workers) as workers:
-            run_recipe(self._recipe, self._inputs(), workers, self._staging)
-        configs = self._staging.configs
+            manifest = run_recipe(self._recipe, self._inputs(), workers, Staging(folder))
+        (folder / _CONFIGS).write_bytes(msgspec.json.encode(manifest.configs))
+
+    def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:
+        if folder := self._scratch:  # `datasets` is about to copy the rows
+            self._build(folder)
+        else:  # a stream may be read by other processes, and after this one has ended
+            folder = cached("streams", self._inputs_key(), self._build)
+        configs = msgspec.json.decode((folder / _CONFIGS).read_bytes(), type=dict[str, Config])
         if self.config.name not in configs:
             raise CotextError(
                 f"no config {self.config.name!r} was built, only {', '.join(configs)}"
             )
         splits = {
-            split: [self._staging.folder / shard.path for shard in shards]
+            split: [folder / shard.path for shard in shards]
             for split, shards in configs[self.config.name].splits.items()
         }
         schema = next(read_shards(next(iter(splits.values())))).schema

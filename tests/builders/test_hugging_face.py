@@ -1,3 +1,6 @@
+import gc
+import pickle
+
 import datasets
 import pytest
 
@@ -53,3 +56,21 @@ def test_a_builder_wipes_no_folder(tmp_path):
     with pytest.raises(cotext.CotextError, match="not empty"):
         cotext.RecipeBuilder("sample", cache_dir=tmp_path / "cache").download_and_prepare(mine)
     assert (mine / "thesis.tex").read_text() == "Years of work."
+
+
+def test_a_stream_outlives_its_builder_and_leaves_the_working_directory_alone(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(write(tmp_path / "here", {"notes.txt": ""}))
+    raw = write(tmp_path / "raw", {"a.xml": pubmed(record(1))})
+    builder = cotext.AbstractsBuilder(raw, langs="en,fr", workers=1, cache_dir=tmp_path / "cache")
+    first = pickle.dumps(builder.as_streaming_dataset("train"))
+    builder.download_and_prepare()
+    write(raw, {"a.xml": pubmed(record(2))})
+    second = builder.as_streaming_dataset()["train"]
+    del builder
+    gc.collect()
+    assert pairs_of(pickle.loads(first)) == sentences(1)
+    assert pairs_of(second) == sentences(2)
+    assert second.features["translation"] == datasets.Translation(["en", "fr"])
+    assert [path.name for path in (tmp_path / "here").iterdir()] == ["notes.txt"]
