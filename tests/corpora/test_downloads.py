@@ -1,6 +1,8 @@
 import hashlib
 import random
 import shutil
+import subprocess
+from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
 from types import SimpleNamespace
@@ -9,10 +11,13 @@ import pytest
 
 import cotext
 from cotext import CotextError
-from cotext.corpora import transfers
+from cotext.cache import RECORD, cache_folder
+from cotext.corpora import eutils, transfers
 from cotext.corpora.downloads import remotes_of
 from cotext.corpora.recipe import Download, load_recipe, recipe_file
 from cotext.corpora.transfers import Remote, fetch
+from cotext.corpora.web_pages import is_web_page
+from tests.file_server import PORTAL, FileServer
 from tests.raw_files import pairs, pubmed, record, sentences, write
 
 DATA = random.Random(0).randbytes(200_000)
@@ -45,13 +50,11 @@ def test_retry_after_is_respected(server):
 
 @pytest.mark.parametrize("is_whole", [True, False])
 def test_what_an_earlier_run_left_is_not_mixed_with_a_changed_file(server, is_whole):
-    remote(server)
-    unpinned = Remote(f"{server.url}/a%20file.bin")
-    fetch([unpinned])[0].rename(unpinned.partial)
+    fetch([wanted := unpinned(server)])[0].rename(wanted.partial)
     if not is_whole:
-        unpinned.partial.write_bytes(DATA[:1000])
+        wanted.partial.write_bytes(DATA[:1000])
         server.files["/a file.bin"] = DATA[::-1]
-    assert fetch([unpinned])[0].read_bytes() == server.files["/a file.bin"]
+    assert fetch([wanted])[0].read_bytes() == server.files["/a file.bin"]
 
 
 def test_a_wrong_checksum_leaves_no_file(server):
@@ -76,6 +79,135 @@ def test_too_little_room_is_told_before_anything_is_fetched(server, monkeypatch)
     with pytest.raises(CotextError, match=r"1\.00kB free, and the downloads need 200kB"):
         fetch([remote(server)])
     assert not server.requests
+
+
+def unpinned(server, *faults):
+    return Remote(remote(server, *faults).url)
+
+
+@pytest.mark.parametrize("make", [remote, unpinned])
+def test_a_portal_is_not_cached_and_costs_no_progress(server, make):
+    with pytest.raises(CotextError, match=r"file\.bin: answered with a web page"):
+        fetch([make(server, "drop", "portal")])
+    assert fetch([make(server)])[0].read_bytes() == DATA
+    assert server.requests[-1].range == "bytes=100000-"
+
+
+def test_a_portal_is_not_taken_for_a_checksum(server):
+    server.add_with_md5("/a", DATA)
+    server.faults["/a.md5"] = ["portal"]
+    with pytest.raises(CotextError, match="md5: answered with a web page"):
+        fetch([Remote(f"{server.url}/a", None, f"{server.url}/a.md5")])
+
+
+@pytest.mark.parametrize(
+    ("start", "content_type", "is_page"),
+    [
+        (b"\xef\xbb\xbf\r\n <HTML lang=en>", "application/gzip", True),
+        (b'<?xml version="1.0"?><!-- a\n> b --><!DOCTYPE html PUBLIC "">', "", True),
+        (b"<script>location = '/login'</script>", "", True),
+        (b"<h1>Too many users</h1>", "text/html; charset=utf-8", True),
+        (b"<p> A line of a corpus.\tUne ligne.", "text/plain", False),
+        (b"Write <html> first.\tEcrivez <html> d'abord.", "text/html", False),
+        (b'<?xml version="1.0"?><!-- a --><!DOCTYPE tmx><tmx><body>', "text/html", False),
+        (b"<header/>", "text/html", False),
+    ],
+)
+def test_what_is_a_web_page(start, content_type, is_page):
+    assert is_web_page(start, content_type) == is_page
+
+
+@pytest.mark.parametrize("make", [remote, unpinned])
+@pytest.mark.parametrize("has_record", [True, False])
+@pytest.mark.parametrize("left", [b"", DATA[:999], PORTAL.ljust(len(DATA))], ids=len)
+def test_a_damaged_download_is_fetched_again(server, make, has_record, left):
+    (path,) = fetch([make(server)])
+    path.write_bytes(left)
+    if not has_record:
+        path.with_name(RECORD).unlink()
+    assert fetch([make(server)])[0].read_bytes() == DATA
+
+
+@pytest.mark.parametrize("make", [remote, unpinned])
+@pytest.mark.parametrize("is_offline", [True, False])
+def test_a_whole_download_without_a_record_is_kept(server, make, is_offline):
+    (path,) = fetch([wanted := make(server)])
+    path.with_name(RECORD).unlink()
+    if is_offline:
+        server.close()
+    assert fetch([wanted]) == [path]
+    assert len(server.requests) == 1
+    assert path.with_name(RECORD).exists() == (make is remote or not is_offline)
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
+def test_a_tls_error_in_the_body_is_retried(server, tmp_path, monkeypatch):
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key "
+    command += "-out certificate -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
+    server.use_tls(tmp_path / "certificate", tmp_path / "key")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "certificate"))
+    assert fetch([remote(server, "bad TLS")])[0].read_bytes() == DATA
+    assert transfers.read_url(remote(server, "bad TLS").url) == DATA
+    assert len(server.requests) == 4
+
+
+@pytest.fixture
+def efetch(server, monkeypatch):
+    """The address of a stand-in for NCBI, to which the user has a key."""
+    server.answer_form = lambda form: pubmed(record(1)).encode()
+    monkeypatch.setattr(eutils, "NCBI", f"{server.url}/")
+    monkeypatch.setenv("NCBI_API_KEY", "0123secret\n")
+    monkeypatch.setenv("NCBI_EMAIL", "secret@example.org")
+    return f"{server.url}/efetch"
+
+
+def test_a_passing_400_is_retried_and_a_lasting_one_named(server, efetch, monkeypatch):
+    server.faults["/efetch"] = [(400, {}), "drop"]
+    assert eutils.fetch_records(efetch, ["1", "2"])[1] == 1
+    monkeypatch.setattr(transfers, "RETRIES", 1)
+    server.faults["/efetch"] = [(400, {})] * 2
+    with pytest.raises(CotextError, match="answered 400 Bad Request; check NCBI_API_KEY"):
+        eutils.fetch_records(efetch, ["1"])
+
+
+def test_the_key_and_address_go_to_ncbi_and_into_no_file(server, efetch, tmp_path, monkeypatch):
+    waits = []
+    monkeypatch.setattr(eutils, "time", SimpleNamespace(sleep=waits.append))
+    pmids = write(tmp_path, {"ids.txt": "1"}) / "ids.txt"
+    download = f'url = "{efetch}", pmids = "{pmids}"'
+    release = build(tmp_path, download)
+    monkeypatch.delenv("NCBI_API_KEY")
+    build(tmp_path, download)
+    (request,) = server.requests
+    assert (request.form["api_key"], request.form["email"]) == ("0123secret", "secret@example.org")
+    assert len(waits) == 1 and 1 / 10 <= waits[0] < 1 / 8
+    files = filter(Path.is_file, [*release.folder.rglob("*"), *cache_folder().rglob("*")])
+    assert not any(b"secret" in file.read_bytes() for file in files)
+
+
+def test_the_key_and_address_reach_no_other_host_and_no_message(server, efetch):
+    with closing(FileServer()) as other:
+        other.answer_form = server.answer_form
+        server.faults["/efetch"] = [(307, {"Location": f"{other.url}/efetch"})]
+        with pytest.raises(CotextError, match="answered 307"):
+            eutils.fetch_records(efetch, ["1"])
+        eutils.fetch_records(f"{other.url}/efetch", ["1"])
+    assert [set(each.form) for each in other.requests] == [{"db", "retmode", "tool", "id"}]
+    server.answer_form = lambda form: f"<a><ERROR>Refused: {form}</ERROR></a>".encode()
+    with pytest.raises(CotextError, match="Refused") as raised:
+        eutils.fetch_records(efetch, ["1"])
+    assert "secret" not in str(raised.value) and raised.value.__context__ is None
+
+
+def test_records_are_fetched_again_only_if_they_are_damaged(server, efetch):
+    (file,), _ = found = eutils.fetch_records(efetch, ["1", "2"])
+    whole = file.read_bytes()
+    for left, requests in ((whole, 1), (whole[:-9], 2), (b"", 3)):
+        file.with_name(RECORD).unlink()
+        file.write_bytes(left)
+        assert eutils.fetch_records(efetch, ["1", "2"]) == found
+        assert (file.read_bytes(), len(server.requests)) == (whole, requests)
 
 
 def build(tmp_path, download, /, paths=(), **options):
