@@ -1,80 +1,127 @@
-"""Tab-separated files: their rows, and which column holds which language."""
+"""Tables of sentence pairs: which column holds each language, the document and the index."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from dataclasses import dataclass
+from itertools import chain
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cotext.corpora.batches import Columns, Documents, in_batches, rows_between, whole_documents
+from cotext.corpora.delimited import ROWS_TO_TELL_COLUMNS, table_parts
 from cotext.corpora.files import InputFile
+from cotext.corpora.language_labels import chosen_label, in_languages
 from cotext.documents import Langs
+from cotext.errors import CotextError
 from cotext.normalizers.languages import detect_language, language_code, language_name
 
-ROWS_TO_TELL_COLUMNS = 200
-# Corpora do not quote their fields, and may well open and close a sentence with a quotation
-# mark. A doubled one inside, or marks around every field, gives a spreadsheet's quoting away.
-_SPREADSHEET_QUOTING = re.compile(r'"(?:[^"]*"")+[^"]*"')
-_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _ROLES = {"source", "target", "src", "tgt", "trg", "translation", "text", "reference", "sentence"}
+_DOCUMENT_LABEL = re.compile(r"(doc|document|film|movie|episode|article|talk)([ _-]?id)?|pmid|doi")
+_INDEX_LABELS = {"index", "idx", "position", "line", "number"}
+# These repeat from line to line, as a document's id does.
+_OTHER_LABELS = {"category", "corpus", "domain", "label", "score", "source", "speaker", "split"}
+_SCORE = re.compile(r"-?\d\.\d+")
+_STEPS_TO_TELL = 20
 
 
-def rows_of(file: InputFile) -> Iterator[list[str]]:
-    """The fields of each line that is not blank. All lines must have as many as the first."""
-    lines = ((number, line) for number, line in enumerate(file.lines(), 1) if line.strip())
-    head = list(islice(lines, ROWS_TO_TELL_COLUMNS))
-    del head[: _title_lines([line for _, line in head])]
-    cells = [cell for _, line in head for cell in line.split("\t") if cell and not cell.isdecimal()]
-    all_quoted = all(map(_QUOTED.fullmatch, cells))
-    width = 0
-    for number, line in chain(head, lines):
-        fields = line.split("\t")
-        width = width or len(fields)
-        if len(fields) != width or width == 1:
-            raise file.error(
-                f"line {number} has {len(fields)} tab-separated field(s), "
-                + (f"where the first has {width}" if width > 1 else "and a pair needs two")
-            )
-        if all_quoted or '""' in line:
-            quoted = _QUOTED if all_quoted else _SPREADSHEET_QUOTING
-            fields = [f[1:-1].replace('""', '"') if quoted.fullmatch(f) else f for f in fields]
-        yield fields
+class UnknownColumnsError(CotextError):
+    """The table may hold something else than sentence pairs."""
 
 
-def _title_lines(lines: Sequence[str]) -> int:
-    """How many lines of one cell a spreadsheet has above its row of language codes."""
-    for count, line in enumerate(lines):
-        if len(cells := [cell for cell in line.split("\t") if cell.strip()]) > 1:
-            return count if sum(bool(language_code(cell)) for cell in cells) >= 2 else 0
-    return 0
+@dataclass(frozen=True, slots=True)
+class Layout:
+    texts: tuple[int, int]
+    document: int | None
+    index: int | None
+    has_header: bool
+    is_certain: bool  # both languages are named or recognised, and neither is inferred
+
+
+class Table:
+    """A TSV or CSV file, to be read once."""
+
+    def __init__(self, file: InputFile, langs: Langs) -> None:
+        self._file, self._langs = file, langs
+        self._parts = table_parts(file)
+        self.layout = Layout((0, 1), None, None, has_header=False, is_certain=False)
+        if first := next(self._parts, None):
+            head = [column.to_pylist() for column in rows_between(first, 0, ROWS_TO_TELL_COLUMNS)]
+            self.layout = _layout(file, head, langs)
+            self._parts = chain([rows_between(first, int(self.layout.has_header))], self._parts)
+
+    def batches(self) -> Iterator[Columns]:
+        """The two languages; then the index and the document, if the table has them."""
+        columns = *self.layout.texts, self.layout.index, self.layout.document
+        parts = ([part[n] for n in columns if n is not None] for part in self._parts)
+        return in_languages(in_batches(parts), [self._file] * 2, self._langs)
+
+    def documents(self) -> Iterator[tuple[Documents, np.ndarray]]:
+        """With the position of each line in its document."""
+        for number, batch in enumerate(whole_documents(self._file, self.batches())):
+            opens = batch.opens
+            if self.layout.index is None:
+                yield batch, np.arange(len(opens)) - np.flatnonzero(opens)[batch.numbers]
+                continue
+            positions = _positions(self._file, batch.columns[2])
+            steps = np.diff(positions)
+            if (backwards := np.flatnonzero((steps <= 0) & ~opens[1:])).size:
+                document = batch.ids[batch.numbers[backwards[0]]].as_py()
+                raise self._file.error(
+                    f"index {positions[backwards[0] + 1]} of document {document!r} "
+                    "is repeated or out of order"
+                )
+            if not number:
+                _require_neighbours(self._file, steps[~opens[1:]])
+            yield batch, positions
 
 
 def is_header(row: Sequence[str], langs: Langs) -> bool:
     """Whether it labels both languages, or two columns such as `src` or `sentence2`."""
     roles = sum(bool(_ROLES.intersection(_label_words(cell))) for cell in row)
-    return roles >= 2 or set(langs) <= set(_labelled_languages(row, langs))
+    return roles >= 2 or set(langs) <= set(map(language_code, _language_labels(row, langs)))
 
 
-def _labelled_languages(row: Sequence[str], langs: Langs) -> list[str | None]:
-    names = {language_name(lang): lang for lang in langs}
-    labels = ("_".join(w for w in _label_words(cell) if w not in _ROLES) for cell in row)
-    return [names.get(label) or language_code(label) for label in labels]
+def _layout(file: InputFile, head: list[list[str]], langs: Langs) -> Layout:
+    """`head` holds the first cells of each column."""
+    # A spreadsheet saves the empty columns that once held something.
+    filled = [number for number, column in enumerate(head) if "".join(column).strip()]
+    labels = {number: head[number][0].strip().strip('"').lower() for number in filled}
+    document = next((n for n in filled if _DOCUMENT_LABEL.fullmatch(labels[n])), None)
+    index = next((n for n in filled if labels[n] in _INDEX_LABELS), None)
+    has_header = document is not None and head[document][0] not in head[document][1:]
+    if not has_header:
+        keys = head[filled[0]]
+        is_key = labels[filled[0]] not in _OTHER_LABELS and not all(map(_SCORE.fullmatch, keys))
+        numbers = head[filled[1]] if len(filled) == 4 else [""]
+        numbered = is_key and all(_whole(cell).isdigit() for cell in numbers[1:] or numbers)
+        # A first column that never repeats is a key, and one of whole sentences is text.
+        repeats = len(set(keys)) < len(keys) and " " not in "".join(keys)
+        grouped = is_key and len(filled) == 3 and repeats
+        document = filled[0] if numbered or grouped else None
+        index = filled[1] if numbered else None
+        has_header = numbered and not _whole(numbers[0]).isdigit()
+    others = [number for number in range(len(head)) if number not in (document, index)]
+    others = [number for number in others if number in filled or len(filled) < 2]
+    (first, second), is_certain = _language_columns(file, [head[n] for n in others], langs)
+    has_header = has_header or is_header([head[number][0] for number in others], langs)
+    return Layout((others[first], others[second]), document, index, has_header, is_certain)
 
 
-def _label_words(cell: str) -> list[str]:
-    """Those of `text_en`, `translation.fr` or `sentence1`; a sentence is one word that is none."""
-    return re.split(r"(?<=\w)[_.](?=\w)|(?<=[a-z])[12]$", cell.strip().strip('"').lower())
-
-
-def language_columns(
-    file: InputFile, head: Sequence[list[str]], langs: Langs
+def _language_columns(
+    file: InputFile, head: list[list[str]], langs: Langs
 ) -> tuple[tuple[int, int], bool]:
-    """The column of each language, and whether the first of the rows in `head` is a header.
-
-    A header decides, then the text itself, then a name such as `corpus.en-fr.tsv`.
-    """
-    named = _labelled_languages(head[0], langs)
-    if all(lang in named for lang in langs):
-        return (named.index(langs[0]), named.index(langs[1])), True
-    has_header = is_header(head[0], langs)
-    found = [detect_language(" ".join(column)) for column in zip(*head, strict=True)]
+    """A header decides, then the text itself, then a name such as `corpus.en-fr.tsv`."""
+    labels = _language_labels([column[0] for column in head], langs)
+    if set(langs) <= set(map(language_code, labels)):
+        first, second = (chosen_label(file, labels, lang) for lang in langs)
+        if not first or not second:
+            asked = " and ".join(file.variants)
+            raise UnknownColumnsError(f"{file}: its header has no column for {asked}")
+        return (labels.index(first), labels.index(second)), True
+    found = [detect_language(" ".join(column)) for column in head]
+    is_certain = set(langs) <= set(found)
     if len(found) == 2 and None in found:
         words = map(language_code, re.findall(r"[^\W\d_]+", file.plain_name.stem))
         in_name: list[str | None] = list(dict.fromkeys(word for word in words if word in langs))
@@ -82,9 +129,47 @@ def language_columns(
             found[found.index(None)] = langs[1 - langs.index(known[0] or "")]
         elif len(in_name) == 2:
             found = in_name
+        is_certain = len(in_name) == 2 or is_header([column[0] for column in head], langs)
     if all(found.count(lang) == 1 for lang in langs):
-        return (found.index(langs[0]), found.index(langs[1])), has_header
-    raise file.error(
-        f"cannot tell which columns are {langs[0]} and {langs[1]} (they read as "
+        return (found.index(langs[0]), found.index(langs[1])), is_certain
+    raise UnknownColumnsError(
+        f"{file}: cannot tell which columns are {langs[0]} and {langs[1]} (they read as "
         f"{', '.join(lang or 'unknown' for lang in found)}); add a header row of language codes"
     )
+
+
+def _language_labels(row: Sequence[str], langs: Langs) -> tuple[str, ...]:
+    """Each cell as a language tag, if it is a label: `text_pt_BR` is `pt_br`."""
+    names = {language_name(lang): lang for lang in langs}
+    labels = ("_".join(w for w in _label_words(cell) if w not in _ROLES) for cell in row)
+    return tuple(names.get(label, label) for label in labels)
+
+
+def _label_words(cell: str) -> list[str]:
+    """Those of `text_en`, `translation.fr` or `sentence1`; a sentence is one word that is none."""
+    return re.split(r"(?<=\w)[_.](?=\w)|(?<=[a-z])[12]$", cell.strip().strip('"').lower())
+
+
+def _require_neighbours(file: InputFile, steps: np.ndarray) -> None:
+    """Lines numbered in tens may follow each other, or be every tenth."""
+    if len(steps) >= _STEPS_TO_TELL and (unit := np.gcd.reduce(steps)) > 1:
+        raise file.error(
+            f"the index goes in steps of {unit}, which leaves every line without context; "
+            "if the lines follow each other, number them in ones or remove that column"
+        )
+
+
+def _whole(index: str) -> str:
+    return index.strip().removesuffix(".0")  # as pandas writes a column that once had a gap
+
+
+def _positions(file: InputFile, cells: pa.Array) -> np.ndarray:
+    try:
+        return np.asarray(cells.cast(pa.int32()))
+    except pa.ArrowInvalid:
+        whole = pa.array(map(_whole, cells.to_pylist()), pa.string())
+    is_number = pc.match_substring_regex(whole, r"^-?[0-9]{1,9}$")
+    if is_number.false_count:
+        wrong = whole[pc.index(is_number, False).as_py()].as_py()
+        raise file.error(f"the index {wrong[:20]!r} is not a whole number below 2³¹")
+    return np.asarray(whole.cast(pa.int32()))

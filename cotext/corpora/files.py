@@ -1,5 +1,6 @@
 """Input files: found in folders and archives, and opened whatever their compression."""
 
+import codecs
 import io
 import lzma
 import os
@@ -11,22 +12,24 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import inf
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, ClassVar, Self
 
+import pyarrow as pa
 from isal import isal_zlib
 from xopen import xopen
 
 from cotext.cache import cached, file_digest
+from cotext.corpora.text_lines import MAX_LINE_CHARACTERS, OverlongLineError, split_lines
 from cotext.errors import CotextError
 from cotext.release.manifest import CARD, MANIFEST, REPORT
 from cotext.text import decoded, encoding_of, not_text
 
-MAX_LINE_CHARACTERS = 1_000_000
 MAX_EXPANSION = 200  # XML compresses some ten times
 _EXPANSION_ALWAYS_ALLOWED = 128 << 20
+_CHUNK_BYTES = 1 << 20
 _RELEASE_FILES = {CARD, MANIFEST, REPORT}
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 _READ_ERRORS: tuple[Any, ...] = (
@@ -52,6 +55,8 @@ class InputFile:
     encoding: str = "utf-8"  # unless its first bytes say otherwise
     takes_encoding: bool = False  # the user has a way to name one
     has_namesake: bool = False  # in another folder of the same source
+    id_suffix: str = ""  # where its ids would otherwise be those of an earlier file
+    variants: tuple[str, ...] = ()  # the scripts or regions asked for, such as zh-CN
     bytes_read: ClassVar[int] = 0  # by this process, from all files on disk
 
     @classmethod
@@ -78,11 +83,11 @@ class InputFile:
     @property
     def read_settings(self) -> tuple[object, ...]:
         """All but its content that decides what a reader makes of the file: part of cache keys."""
-        return self.name, self.has_namesake, self.encoding
+        return self.name, self.has_namesake, self.id_suffix, self.encoding, self.variants
 
     def as_id(self, name: str | PurePosixPath) -> str:
         """A name made from this file's, with its folders only where they tell two files apart."""
-        return str(name) if self.has_namesake else PurePosixPath(name).name
+        return (str(name) if self.has_namesake else PurePosixPath(name).name) + self.id_suffix
 
     def error(self, cause: str) -> CotextError:
         return CotextError(f"{self}: {cause}")
@@ -98,19 +103,22 @@ class InputFile:
             stream = stack.enter_context(xopen(raw, "rb", threads=0))
             yield io.BufferedReader(_Metered(self, raw, stream))
 
-    def lines(self) -> Iterator[str]:
-        """The lines of a text file, without their ends."""
+    def line_batches(self) -> Iterator[pa.Array]:
+        """The lines of a text file, without their ends, a few thousand at a time."""
         with self.open() as stream:
-            text = io.TextIOWrapper(stream, encoding_of(stream.peek(4), self.encoding))
+            encoding = encoding_of(stream.peek(4), self.encoding)
+            chunks: Iterator[bytes] = iter(partial(stream.read, _CHUNK_BYTES), b"")
+            if encoding != "utf-8":
+                chunks = map(str.encode, codecs.iterdecode(chunks, encoding))
             try:
-                while line := text.readline(MAX_LINE_CHARACTERS + 1):
-                    if len(line) > MAX_LINE_CHARACTERS:
-                        raise self.error(f"has a line of over {MAX_LINE_CHARACTERS:,} characters")
-                    if "\0" in line:
-                        raise UnicodeError
-                    yield line.rstrip("\n")
+                yield from split_lines(chunks)
+            except OverlongLineError:
+                raise self.error(f"has a line of over {MAX_LINE_CHARACTERS:,} characters") from None
             except UnicodeError:
                 raise not_text(self, self.encoding, self._advice) from None
+
+    def lines(self) -> Iterator[str]:
+        return (line for batch in self.line_batches() for line in batch.to_pylist())
 
     def content(self, limit: int) -> bytes:
         """The whole of a file that must fit in memory."""

@@ -3,16 +3,25 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 
+import pyarrow as pa
+
+from cotext.corpora.batches import Columns, filled_rows, in_batches, rows_between
 from cotext.corpora.columns import is_header
 from cotext.corpora.files import InputFile
+from cotext.corpora.language_labels import OneScript, chosen_label, in_languages, same_variant
+from cotext.corpora.text_lines import is_filled
 from cotext.documents import Langs
 from cotext.normalizers.languages import language_code
 
 _NAMES = (
     re.compile(
-        r"(?P<stem>.+)\.(?!txt$)(?P<lang>[a-z]{2,3}(?:[-_][a-z0-9]{2,4})?)(?:\.txt)?", re.IGNORECASE
+        r"(?P<stem>.+)\.(?!txt$)(?P<lang>[a-z]{2,3}(?:[-_][a-z0-9]{2,4})?)(?:\.txt)?",
+        re.IGNORECASE,
+    ),
+    re.compile(
+        r"(?P<stem>.+)[_/](?P<lang>[a-z]{2,3}(?:-[A-Z]{2}|[-_]Han[st]|_(?:BR|CN|PT|TW)))\.txt"
     ),
     re.compile(r"(?P<stem>.+)[_/-](?P<lang>[a-z]{2,3})\.txt", re.IGNORECASE),
     re.compile(r"(?P<stem>.*/|)(?P<lang>[a-z]{2,3})_(?P<rest>[^/.]+)", re.IGNORECASE),  # en_train
@@ -21,34 +30,60 @@ _NAMES = (
 
 def by_stem(files: Sequence[InputFile], langs: Langs) -> dict[str, dict[str, InputFile]]:
     """For each name less its language, the file of each of `langs` that is there."""
-    stems: dict[str, dict[str, InputFile]] = defaultdict(dict)
+    labelled: dict[tuple[str, str], dict[InputFile, str]] = defaultdict(dict)
     for file in files:
         for match in filter(None, (name.fullmatch(str(file.plain_name)) for name in _NAMES)):
             if (lang := language_code(match["lang"])) in langs and lang:
                 stem = match["stem"] + match.groupdict().get("rest", "")
-                if (twin := stems[stem].setdefault(lang, file)) is not file:
-                    raise file.error(f"has the same name and language as {twin}; keep one")
+                labelled[stem, lang][file] = match["lang"]
                 break
-    return stems
+    stems: dict[str, dict[str, InputFile]] = defaultdict(dict)
+    scripts, unwanted = OneScript(), set()
+    for (stem, lang), labels in labelled.items():
+        if (label := chosen_label(next(iter(labels)), tuple(labels.values()), lang)) is None:
+            unwanted.add(stem)
+            continue
+        file, *twins = (file for file in labels if same_variant(labels[file], label))
+        if twins:
+            raise twins[0].error(f"has the same name and language as {file}; keep one")
+        scripts.require(file, label)
+        stems[stem][lang] = file
+    return {stem: texts for stem, texts in stems.items() if stem not in unwanted}
 
 
-def filled_lines(files: Sequence[InputFile], langs: Langs) -> Iterator[tuple[str, ...]]:
-    """Those of `parallel_lines` that hold text, and are not the header of a table's columns."""
-    rows = (row for row in parallel_lines(files) if "".join(row).strip())
-    return chain([row for row in islice(rows, 1) if not is_header(row[:2], langs)], rows)
+def id_name(files: Sequence[InputFile], langs: Langs) -> str:
+    """What the ids of one group of files start with."""
+    return files[0].as_id(min(by_stem(files, langs), key=len))
 
 
-def parallel_lines(files: Sequence[InputFile]) -> Iterator[tuple[str, ...]]:
-    """The lines of `files` side by side. Only blank lines may be left over at the end of one."""
-    counts = [0] * len(files)
-    streams = [file.lines() for file in files]
-    for row in zip_longest(*streams):
-        counts = [count + (line is not None) for count, line in zip(counts, row, strict=True)]
-        if None not in row:
-            yield row
-        elif any(line and line.strip() for line in row):
-            counts = [n + sum(1 for _ in rest) for n, rest in zip(counts, streams, strict=True)]
-            other = next(index for index, count in enumerate(counts) if count != counts[0])
-            raise files[0].error(
-                f"has {counts[0]:,} lines, but {files[other]} has {counts[other]:,}"
-            )
+def aligned_batches(files: Sequence[InputFile], langs: Langs) -> Iterator[Columns]:
+    """The lines that hold text in any file, less a header. The first two files are in `langs`."""
+    parts = (part for part in map(filled_rows, side_by_side(files)) if len(part[0]))
+    for first in islice(parts, 1):
+        has_header = is_header([column[0].as_py() for column in first[:2]], langs)
+        batches = in_batches(chain([rows_between(first, int(has_header))], parts))
+        yield from in_languages(batches, files[:2], langs)
+
+
+def side_by_side(files: Sequence[InputFile]) -> Iterator[Columns]:
+    """The lines of `files`. Only blank lines may be left over at the end of one."""
+    streams = [file.line_batches() for file in files]
+    none = pa.array([], pa.string())
+    waiting, count = [none] * len(files), 0
+    while True:
+        waiting = [
+            lines if len(lines) else next(stream, none)
+            for lines, stream in zip(waiting, streams, strict=True)
+        ]
+        if not (size := min(map(len, waiting))):
+            break
+        yield rows_between(waiting, 0, size)
+        waiting, count = list(rows_between(waiting, size)), count + size
+    counts, has_more = [count] * len(files), False
+    for number, stream in enumerate(streams):
+        for lines in chain([waiting[number]], stream):
+            counts[number] += len(lines)
+            has_more |= bool(is_filled(lines).any())
+    if has_more:
+        other = next(number for number, count in enumerate(counts) if count != counts[0])
+        raise files[0].error(f"has {counts[0]:,} lines, but {files[other]} has {counts[other]:,}")

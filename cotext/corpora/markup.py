@@ -32,9 +32,8 @@ PARSER_OPTIONS: dict[str, Any] = {
 _XML_SUFFIXES = {".xml", ".nxml", ".rm5", ".tmx"}
 _EMPHASIS = {"b", "bold", "strong", "i", "italic", "em", "u", "underline", "sc"}
 _BREAKS = {"br", "break", "p", "li", "list-item", "title", "label", "term", "def", "td", "th"}
-# Notes, second renderings of a formula, and TMX's codes for the original file's formatting.
+# Notes, and second renderings of a formula.
 _NOT_TEXT = {"fn", "annotation", "annotation-xml", "alt-text", "object-id"}
-_NOT_TEXT |= {"bpt", "ept", "it", "ph", "ut"}
 # ISO 8879's Greek, which JATS has beside HTML's: &agr; and &Agr; to &ohgr; and &OHgr;.
 _GREEK_NAMES = "a b g d e z ee th i k l m n x o p r sf s t u ph kh ps oh"
 _ENTITIES = {name[:-1]: text for name, text in html.entities.html5.items() if name[-1] == ";"}
@@ -47,7 +46,11 @@ def naming_xml_errors(file: InputFile) -> Iterator[None]:
     try:
         yield
     except etree.XMLSyntaxError as error:
-        raise file.error(f"ill-formed XML: {' '.join(error.msg.split())}") from None
+        failure = file.error(f"ill-formed XML: {' '.join(error.msg.split())}")
+        try:
+            raise failure from None
+        finally:
+            failure.__context__ = None  # lxml's errors cannot be pickled, as Dask needs them to be
 
 
 def root_name(file: InputFile) -> str | None:
@@ -128,9 +131,12 @@ def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2].lower()
 
 
+def language_tag(element: Element) -> str:
+    return element.get("{http://www.w3.org/XML/1998/namespace}lang") or element.get("lang") or ""
+
+
 def declared_language(element: Element) -> str | None:
-    name = element.get("{http://www.w3.org/XML/1998/namespace}lang") or element.get("lang")
-    return language_code(name)
+    return language_code(language_tag(element))
 
 
 def text_of(element: Element | None) -> str:

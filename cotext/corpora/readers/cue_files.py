@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 import pyarrow as pa
 import pysubs2
 
-from cotext.corpora.aligned_lines import require_language
 from cotext.corpora.files import InputFile
+from cotext.corpora.language_labels import require_language
 from cotext.corpora.links import Counted, Film, Found, Links, Skipped, links_of
 from cotext.corpora.pieces import Files
 from cotext.documents import Cue, Langs, Side
@@ -128,7 +128,7 @@ def _side(file: InputFile, lang: str) -> tuple[Side, Counter[str | None]]:
     side, fates = spoken_sentences(read_cues(file), lang)
     if not side.sentences:
         raise file.error("holds no speech")
-    require_language(file, side.sentences[:200], lang)
+    require_language(file, side.sentences, lang)
     return side, fates
 
 

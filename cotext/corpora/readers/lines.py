@@ -9,15 +9,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice, repeat, zip_longest
 
+from cotext.corpora.batches import whole_documents
 from cotext.corpora.files import InputFile
-from cotext.corpora.line_files import by_stem, filled_lines, parallel_lines
+from cotext.corpora.language_labels import require_language
+from cotext.corpora.line_files import aligned_batches, by_stem, id_name, side_by_side
+from cotext.corpora.parallel_lines import document_lines, group_id, lone_lines
 from cotext.corpora.pieces import Files
-from cotext.corpora.readers.jats import SCIELO_PID
-from cotext.documents import Article, Block, Division, Langs, ParallelDocument, Passage
+from cotext.documents import Article, Block, Division, Langs, ParallelDocument, Passage, Record
 
+__all__ = ["claim", "id_name", "read"]
 _TAG = re.compile(r"<(H1|INT|OBJ|MaM|RES|CON|ABS|US|OBS|DIS)> ?")
 _HEADING = re.compile(r"(\S+ ){0,9}\S*[^\s.?!。]")
-_PMID_OR_SCIELO_PID = re.compile(rf"\d{{7,}}|{SCIELO_PID.pattern}")
 _LINES_TO_TELL_SECTIONS = 400
 
 
@@ -39,11 +41,11 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
             yield (*texts.values(), *stems.get(f"{stem}_id", {}).values())
 
 
-def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[ParallelDocument | Article]:
+def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Record]:
     stems = by_stem(files, langs)
     stem = min(stems, key=len)
     texts, ids = stems[stem], stems.get(f"{stem}_id", {})
-    stem = files[0].as_id(stem)
+    name = id_name(files, langs)
     if len(texts) == 1:
         ((lang, file),) = texts.items()
         if not monolingual:
@@ -51,42 +53,34 @@ def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[ParallelDocu
                 f"has no {langs[1 - langs.index(lang)]} file of the same name beside it; "
                 "for text in one language, set monolingual = true on the recipe's source"
             )
-        return _monolingual(file, stem, lang)
+        return _monolingual(file, name, lang)
     pair = [texts[lang] for lang in langs]
     directions = {f"{one}2{other}": one for one, other in (langs, langs[::-1])}
-    original = next((lang for name, lang in directions.items() if name in stem.lower()), None)
+    original = next((lang for mark, lang in directions.items() if mark in name.lower()), None)
     if _has_sections(pair[0]):
-        documents = _sectioned(pair, ids.get(langs[0]))
-    else:
-        documents = _plain(pair, next(iter(ids.values()), None), langs)
-    return (
-        ParallelDocument(f"{stem}/{own_id}", _group(stem, own_id), blocks, original)
-        for own_id, blocks in documents
-    )
+        for lang, file in texts.items():
+            _require_language(file, lang)
+        return (
+            ParallelDocument(f"{name}/{own_id}", group_id(name, own_id), blocks, original)
+            for own_id, blocks in _sectioned(pair, ids.get(langs[0]))
+        )
+    if not ids:  # nothing says where a document ends, so each line is one
+        return lone_lines(aligned_batches(pair, langs), f"{name}/line", original)
+    ids_file = next(iter(ids.values()))
+    batches = whole_documents(ids_file, aligned_batches([*pair, ids_file], langs))
+    return (document_lines(batch, name, original) for batch in batches)
 
 
-def _group(stem: str, own_id: str) -> str:
-    """Ids such as `doc7` start again in each file."""
-    return own_id if _PMID_OR_SCIELO_PID.fullmatch(own_id) else f"{stem}/{own_id}"
+def _require_language(file: InputFile, lang: str) -> None:
+    for lines in islice(file.line_batches(), 1):
+        require_language(file, lines, lang)
 
 
-def _monolingual(file: InputFile, stem: str, lang: str) -> Iterator[Article]:
+def _monolingual(file: InputFile, name: str, lang: str) -> Iterator[Article]:
+    _require_language(file, lang)
     for number, line in enumerate(filter(str.strip, file.lines()), 1):
-        own_id = f"{stem}/{number}"
+        own_id = f"{name}/{number}"
         yield Article(own_id, own_id, {}, {lang: [Division([Passage(line)])]})
-
-
-def _plain(
-    pair: list[InputFile], ids: InputFile | None, langs: Langs
-) -> Iterator[tuple[str, list[Block]]]:
-    """Without ids nothing says where a document ends, so each line is one."""
-    rows = filled_lines([*pair, ids] if ids else pair, langs)
-    if not ids:
-        for number, (first, second) in enumerate(rows, 1):
-            yield f"line{number}", [Block(([first], [second]))]
-    for own_id, document in groupby(rows, key=lambda row: row[2].strip()):
-        firsts, seconds, _ = zip(*document, strict=True)
-        yield own_id, [Block((firsts, seconds))]
 
 
 def _has_sections(file: InputFile) -> bool:
@@ -128,7 +122,10 @@ def _sectioned(pair: list[InputFile], ids: InputFile | None) -> Iterator[tuple[s
 
 
 def _sections(file: InputFile, ids: InputFile | None) -> Iterator[_Section]:
-    rows = parallel_lines([file, ids]) if ids else zip(file.lines(), repeat(""))
+    rows: Iterator[tuple[str, ...]] = zip(file.lines(), repeat(""))
+    if ids:
+        parts = ([column.to_pylist() for column in part] for part in side_by_side([file, ids]))
+        rows = (row for part in parts for row in zip(*part, strict=True))
     blank_lines = 0
     for filled, group in groupby(rows, key=lambda row: bool(row[0].strip())):
         run = list(group)

@@ -5,16 +5,12 @@ from itertools import chain
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from cotext.corpora.aligned_lines import (
-    PlainText,
-    in_batches,
-    line_links,
-    lone_pairs,
-    whole_documents,
-)
+from cotext.corpora.aligned_lines import PlainText, line_links, lone_pairs
+from cotext.corpora.batches import Columns, whole_documents
 from cotext.corpora.files import InputFile
-from cotext.corpora.line_files import by_stem, filled_lines
+from cotext.corpora.line_files import aligned_batches, by_stem, id_name
 from cotext.corpora.links import CONTEXT_SIZE, Fate, Links, Role, joined, links_of
 from cotext.corpora.pieces import Files
 from cotext.corpora.readers.opus import document_name, film_id
@@ -23,6 +19,7 @@ from cotext.documents import Langs
 from cotext.examples import SEPARATOR
 from cotext.normalizers.windows import split_window
 
+__all__ = ["claim", "id_name", "read"]
 _IDS = ".ids"
 _IDS_FIELDS = "two documents' paths and their sentence numbers, separated by tabs"
 
@@ -38,46 +35,46 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
 
 
 def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Links]:
-    ((stem, texts),) = by_stem(files, langs).items()
+    (texts,) = by_stem(files, langs).values()
     if absent := [lang for lang in langs if lang not in texts]:
         raise files[0].error(f"has no {absent[0]} file of the same name beside it")
     pair = [texts[lang] for lang in langs]
-    cleaners = [PlainText(texts[lang], lang) for lang in langs]
-    rows = filled_lines([*pair, *files[2:]], langs)
+    cleaners = [PlainText(lang) for lang in langs]
+    batches = aligned_batches([*pair, *files[2:]], langs)
     if files[2:]:
-        yield from _films(files[2], rows, cleaners, langs)
+        yield from _films(files[2], batches, cleaners, langs)
         return
-    name, count = pair[0].as_id(stem), 0
-    for batch in in_batches(rows):
-        sides = list(zip(*batch, strict=True))
-        if any(str(SEPARATOR) in "".join(side) for side in sides):
-            yield Links(_windows(batch, cleaners, name, count))
+    name, count = id_name(files, langs), 0
+    for sides in batches:
+        if any(pc.match_substring_regex(side, str(SEPARATOR)).true_count for side in sides):
+            yield Links(_windows(sides, cleaners, name, count))
         else:
             plain = [clean(side) for clean, side in zip(cleaners, sides, strict=True)]
             yield Links(lone_pairs(plain, name, count))
-        count += len(batch)
+        count += len(sides[0])
 
 
 def _films(
-    ids: InputFile, rows: Iterator[tuple[str, ...]], cleaners: list[PlainText], langs: Langs
+    ids: InputFile, batches: Iterator[Columns], cleaners: list[PlainText], langs: Langs
 ) -> Iterator[Links]:
-    def with_fields(row: tuple[str, ...]) -> tuple[str, ...]:
-        fields = row[2].split("\t")
-        if len(fields) < 4:
+    def with_fields(batch: Columns) -> Columns:
+        split = pc.split_pattern(batch[2], "\t")
+        if pc.min(split.value_lengths()).as_py() < 4:
             raise ids.error(f"each line must have {_IDS_FIELDS}")
-        return row[0], row[1], f"{fields[0]} {fields[1]}", fields[2], fields[3]
+        fields = [pc.list_element(split, number) for number in range(4)]
+        return [*batch[:2], *fields[2:], joined(fields[0], " ", fields[1])]
 
-    for batch, documents, paths in whole_documents(ids, map(with_fields, rows), lambda r: r[2]):
-        first, second, _, *listed = zip(*batch, strict=True)
+    for batch in whole_documents(ids, map(with_fields, batches)):
+        (first, second, *listed), documents = batch.columns, batch.numbers
         films = []
-        for both in paths:
+        for both in batch.ids.to_pylist():
             names = [name for path in both.split(" ") if (name := document_name(path))]
             if sorted(name.lang for name in names) != list(langs):
                 raise ids.error(f"{both} are not OPUS documents in {' and '.join(langs)}")
             films.append(names)
         step = 1 if films[0][0].lang == langs[0] else -1
         try:
-            spans = [Spans.of(pa.array(numbers, pa.string())) for numbers in listed[::step]]
+            spans = [Spans.of(numbers) for numbers in listed[::step]]
         except pa.ArrowInvalid:
             raise ids.error(f"each line must have {_IDS_FIELDS}") from None
         table = links_of(
@@ -90,24 +87,25 @@ def _films(
         yield Links(table)
 
 
-def _windows(
-    batch: list[tuple[str, ...]], cleaners: list[PlainText], name: str, before: int
-) -> pa.Table:
+def _windows(sides: Columns, cleaners: list[PlainText], name: str, before: int) -> pa.Table:
     """Each line is a document whose last pair is its one row."""
     firsts, seconds, unequal = [], [], []
-    for first_line, second_line in batch:
+    for first_line, second_line in zip(*(side.to_pylist() for side in sides), strict=True):
         first, second = split_window(first_line), split_window(second_line)
         unequal.append(len(first) != len(second))
         kept = 1 if unequal[-1] else CONTEXT_SIZE + 1
         firsts.append(first[-kept:])
         seconds.append(second[-kept:])
     sizes = np.array(list(map(len, firsts)))
-    lines = np.repeat(np.arange(len(batch)), sizes)
+    lines = np.repeat(np.arange(len(sizes)), sizes)
     positions = np.arange(len(lines)) - (np.cumsum(sizes) - sizes)[lines]
     roles = np.where(sizes > 1, Role.WINDOW, Role.ALONE)[lines]
     ids = joined(f"{name}/", lines + before + 1)
     return line_links(
-        [cleaners[0]([*chain(*firsts)]), cleaners[1]([*chain(*seconds)])],
+        [
+            clean(pa.array(chain(*texts), pa.string()))
+            for clean, texts in zip(cleaners, (firsts, seconds), strict=True)
+        ],
         positions,
         own_id=ids,
         group_id=ids,

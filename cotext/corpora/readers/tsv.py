@@ -1,26 +1,41 @@
-"""Tab-separated sentence pairs."""
+"""Tables of sentence pairs: TSV, CSV, and the tab-separated text that spreadsheets save."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
 
-from cotext.corpora.columns import ROWS_TO_TELL_COLUMNS, language_columns, rows_of
+from cotext.corpora.columns import Table, UnknownColumnsError
 from cotext.corpora.files import InputFile
+from cotext.corpora.line_files import by_stem
+from cotext.corpora.parallel_lines import document_lines, lone_lines
 from cotext.corpora.pieces import Files
-from cotext.documents import Block, Langs, ParallelDocument
+from cotext.documents import Langs, ParallelLines
+from cotext.errors import CotextError
 
 
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
-    return ((file,) for file in files if file.plain_name.suffix.lower() in (".tsv", ".tab"))
+    return ((file,) for file in files if _holds_pairs(file, langs))
 
 
-def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[ParallelDocument]:
+def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[ParallelLines]:
     (file,) = files
-    name = file.as_id(file.plain_name)
-    rows = rows_of(file)
-    head = list(islice(rows, ROWS_TO_TELL_COLUMNS))
-    if not head:
-        return
-    (first, second), has_header = language_columns(file, head, langs)
-    for number, row in enumerate(chain(head[has_header:], rows), 1):
-        own_id = f"{name}/{number}"
-        yield ParallelDocument(own_id, own_id, [Block(([row[first]], [row[second]]))])
+    name, table = file.as_id(file.plain_name), Table(file, langs)
+    if table.layout.document is None:
+        return lone_lines(table.batches(), f"{name}/")
+    return (document_lines(batch, name) for batch, _ in table.documents())
+
+
+def _holds_pairs(file: InputFile, langs: Langs) -> bool:
+    """CSV and text files also hold metadata and notes, so in a folder they must show pairs."""
+    suffix = file.plain_name.suffix.lower()
+    if suffix not in (".csv", ".txt"):
+        return suffix in (".tsv", ".tab")
+    if suffix == ".txt":
+        with file.open() as stream:
+            if b"\t" not in stream.read(1 << 12):
+                return False
+    is_meant = file.named and not by_stem([file], langs)
+    try:
+        return is_meant or Table(file, langs).layout.is_certain
+    except UnknownColumnsError:
+        return False
+    except CotextError:
+        return suffix == ".csv"  # reading it will name the cause
