@@ -75,12 +75,12 @@ def time_cotext(
     learner = Learner(model, settings, experiment.seed, Team())
     mixture = Mixture([corpus], [None], settings.update_tokens, model.packs, experiment.seed)
     if device.type == "cuda" or settings.compile:
-        ahead = islice(mixture.updates(Position()), warm + timed)
-        for update in {update.shape: update for update, _ in ahead}.values():
-            learner.learn(update, 1)
+        ahead = islice(mixture.updates(Position(), Team()), warm + timed)
+        for update in {update.packs[0].shape: update for update, _ in ahead}.values():
+            learner.train_step(update, 1)
     now, tokens, started = getattr(time, clock), 0, 0.0
-    for number, (update, _) in enumerate(islice(mixture.updates(Position()), warm + timed), 1):
-        result = learner.learn(update, number)
+    for number, (update, _) in enumerate(islice(mixture.updates(Position(), Team()), warm + timed), 1):
+        result = learner.train_step(update, number)
         tokens += update.tokens
         if number in (warm, warm + timed) and not result.isfinite().all():  # waits for the device
             sys.exit("the loss is not finite")

@@ -1,12 +1,14 @@
 """Masks for rows that hold several examples, and a cache of keys and values for a search."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from math import prod
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.functional import scaled_dot_product_attention
 
 from cotext.baselines.batches import Rows
@@ -15,6 +17,17 @@ from cotext.baselines.model import Decoder, Model, of_beams
 KeysAndValues = tuple[Tensor, Tensor]  # each [rows, heads, length, head width]
 _STEPS_BETWEEN_TIDYING = 12
 _UNSEEN = -(2.0**15)  # finite, so that no kernel meets a tile of nothing but infinities
+
+
+@contextmanager
+def attention_backends() -> Iterator[None]:
+    """The fused kernels that training and decoding may use: all but cuDNN's.
+
+    With a mask, cuDNN's gradient can be NaN at widths such as 192 and 320 (from PyTorch 2.11).
+    It also makes a plan for each new shape, and a search has many.
+    """
+    with sdpa_kernel([SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]):
+        yield
 
 
 def visible(queries: Rows, keys: Rows) -> Tensor:

@@ -11,8 +11,10 @@ import torch
 from torch import Tensor
 
 from cotext.baselines.corpus import Ids, Pair
+from cotext.baselines.devices import Team
 
 PackedRow = list[Pair]
+_ALONE = Team()
 
 
 class Rows(NamedTuple):
@@ -42,8 +44,8 @@ class Shape:
 
 
 @dataclass(frozen=True, slots=True)
-class Update:
-    """The examples of one step of the optimiser. They may leave some rows of `shape` empty."""
+class Pack:
+    """Examples laid out in rows. They may leave some rows of `shape` empty."""
 
     rows: list[PackedRow]
     shape: Shape
@@ -53,9 +55,22 @@ class Update:
         return sum(len(target) for row in self.rows for _, target in row)
 
 
+@dataclass(frozen=True, slots=True)
+class Update:
+    """What one process knows of the examples of one step of the optimiser."""
+
+    packs: dict[int, Pack]  # by the stream of data that each comes from
+    tokens: int  # on the target side, over all processes
+    sharers: Team = _ALONE  # the processes that hold these same packs, and divide their rows
+
+    @classmethod
+    def of(cls, pack: Pack) -> "Update":
+        return cls({0: pack}, pack.tokens)
+
+
 def moved(rows: Rows, device: torch.device) -> Rows:
-    if device.type == "cpu":
-        return rows
+    if device.type != "cuda":
+        return Rows(*(tensor.to(device) for tensor in rows))
     return Rows(*(tensor.pin_memory().to(device, non_blocking=True) for tensor in rows))
 
 
@@ -104,16 +119,16 @@ def by_length(lengths: Sequence[int], tokens: int, even: bool = False) -> Iterat
         start += count
 
 
-def unpacked(pairs: Sequence[Pair], tokens: int) -> Iterator[Update]:
+def unpacked(pairs: Sequence[Pair], tokens: int) -> Iterator[Pack]:
     """An example a row, for models that cannot keep a row's examples apart."""
     for group in by_length([max(map(len, pair)) for pair in pairs], tokens):
         widths = (max(len(pairs[index][side]) for index in group) for side in (0, 1))
-        yield Update([[pairs[index]] for index in group], Shape(len(group), *widths))
+        yield Pack([[pairs[index]] for index in group], Shape(len(group), *widths))
 
 
 @dataclass(frozen=True, slots=True)
 class Packer:
-    """Fills updates of a few fixed shapes: the narrowest, and its doublings for long examples."""
+    """Fills packs of a few fixed shapes: the narrowest, and its doublings for long examples."""
 
     tokens: int
     source_width: int
@@ -128,14 +143,14 @@ class Packer:
         source_width = 8 * ceil(target_width * mean_source / mean_target / 8)
         return cls(tokens, source_width, target_width)
 
-    def __call__(self, pairs: Sequence[Pair]) -> Iterator[Update]:
+    def __call__(self, pairs: Sequence[Pair]) -> Iterator[Pack]:
         shelves = _Shelves(pairs, self.source_width, self.target_width)
         while largest := shelves.largest():
             scale = 1 << (ceil(largest / shelves.unit) - 1).bit_length()
             widths = scale * self.source_width, scale * self.target_width
             shape = Shape(max(1, self.tokens // widths[1]), *widths)
             rows = (shelves.take_row(scale) for _ in range(shape.rows))
-            yield Update([row for row in rows if row], shape)
+            yield Pack([row for row in rows if row], shape)
 
 
 class _Shelves:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -112,6 +112,21 @@ class Selection:
         shards = self.release.config(self.config).splits[self.split]
         return key_of([shard.rows_sha256 for shard in shards], self.protocol, self.where)
 
+    def narrowed(self, where: Mapping[str, Sequence[str]]) -> "Selection":
+        """Those of its rows that `where` keeps too."""
+        both = {
+            column: tuple(value for value in values if value in self.where.get(column, values))
+            for column, values in where.items()
+        }
+        return replace(self, where={**self.where, **both})
+
+    def count(self) -> int:
+        """Rows that `where` keeps."""
+        if not self.where:
+            return self.size
+        batches = self.release.batches(self.config, self.split, list(self.where))
+        return sum(self._keeps(row) for batch in batches for row in batch.to_pylist())
+
     def require_columns(self, names: Sequence[str]) -> None:
         if names and (absent := set(names) - set(self.columns)):
             raise CotextError(f"{self}: has no column {', '.join(sorted(absent))}")
@@ -124,7 +139,9 @@ class Selection:
         self.require_columns([level for level in levels if level not in layout.fixed_tags])
 
     def require_examples(self, layout: Layout) -> None:
-        if self.kind not in _KINDS[layout.form]:
+        # Monolingual windows are all for training, so their model validates on one side of pairs.
+        validates = layout.form == "context" and self.split.startswith("validation")
+        if self.kind not in _KINDS[layout.form] + (_KINDS["window"] if validates else ()):
             raise CotextError(f"{self}: holds {self.kind}, which lack the form {layout.form}")
         self.require_language(layout.target)
         if layout.form != "context":
@@ -141,11 +158,14 @@ class Selection:
         found = (column.unique().drop_null() for batch in batches for column in batch.columns)
         return {name for names in found for name in names.to_pylist()}
 
+    def _keeps(self, row: Row) -> bool:
+        return all(row[column] in values for column, values in self.where.items())
+
     def _kept(self, left_out: Counter[str | None] | None) -> Iterator[Row]:
         columns = [name for name in self.columns if name in _USED_COLUMNS or name in self.where]
         for batch in self.release.batches(self.config, self.split, columns):
             for row in batch.to_pylist():
-                if all(row[column] in values for column, values in self.where.items()):
+                if self._keeps(row):
                     yield row
                 elif left_out is not None:
                     left_out["not selected"] += 1

@@ -1,24 +1,24 @@
 """Where and how precisely to compute, alone or as one of `torchrun`'s processes."""
 
-import ctypes
 import os
-import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import TypeVar
 
 import torch
 from torch import distributed
 
 from cotext.errors import CotextError
 
+T = TypeVar("T")
+
 
 def find_device(name: str = "auto") -> torch.device:
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
     if name == "cpu":
-        _reuse_freed_memory()
         return torch.device(name)
     kind, _, number = name.partition(":")
     number = number or os.environ.get("LOCAL_RANK", "0")
@@ -30,15 +30,6 @@ def find_device(name: str = "auto") -> torch.device:
     return torch.device("cuda", int(number))
 
 
-def _reuse_freed_memory() -> None:
-    """glibc gives each large tensor back to the system, and faulting it in again is slow."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, most_maps = -1, -4
-        library = ctypes.CDLL(None)
-        library.mallopt(trim_threshold, 2**31 - 1)
-        library.mallopt(most_maps, 0)
-
-
 def find_dtype(precision: str, device: torch.device) -> torch.dtype:
     """`auto` is bf16 where the hardware multiplies it natively."""
     if precision not in ("auto", "fp32", "bf16"):
@@ -46,7 +37,7 @@ def find_dtype(precision: str, device: torch.device) -> torch.dtype:
     if device.type == "cuda":
         is_native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        is_native = torch.cpu._is_avx512_bf16_supported()
+        is_native = torch.cpu.get_capabilities().get("avx512_bf16", False)
     if precision == "bf16" and not is_native:
         raise CotextError(f"{device} has no bf16 arithmetic; use the precision fp32")
     return torch.bfloat16 if is_native and precision != "fp32" else torch.float32
@@ -63,11 +54,17 @@ class Team:
     def leads(self) -> bool:
         return self.rank == 0
 
-    def add_up(self, tensor: torch.Tensor) -> None:
+    def all_reduce(self, tensor: torch.Tensor) -> None:
         if self.size > 1:
             distributed.all_reduce(tensor)
 
-    def hear_leader(self, answer: bool = True) -> bool:
+    def all_gather(self, own: T) -> list[T]:
+        gathered = [own] * self.size
+        if self.size > 1:
+            distributed.all_gather_object(gathered, own)
+        return gathered
+
+    def broadcast(self, answer: bool = True) -> bool:
         """Waits for the leader, and gives everyone its answer."""
         answers = [answer]
         if self.size > 1:

@@ -43,6 +43,7 @@ class Subwords(_Table, frozen=True):
     joint: bool = True
     algorithm: Literal["unigram", "bpe"] = "unigram"
     sentences: Count = 2_000_000  # to learn from, at most
+    where: dict[str, tuple[str, ...]] = {}  # for a column, the values of the rows to learn from
 
 
 class Architecture(_Table, frozen=True):
@@ -64,6 +65,7 @@ class Training(_Table, frozen=True):
     learning_rate: Positive = 5e-4
     warmup: Count = 4000
     cooldown: Share = 0.0  # of the updates: the last ones, in which the rate falls to nothing
+    continues_schedule: bool = False  # a fine-tuning's rate goes on from its parent's update
     betas: tuple[Share, Share] = (0.9, 0.98)
     weight_decay: Share = 0.0
     clip_norm: Positive | None = None
@@ -73,7 +75,8 @@ class Training(_Table, frozen=True):
     precision: Precision = "auto"
     compile: bool | None = None  # by default on CUDA only
     log_every: Count = 100
-    checkpoint_every: Count = 1000
+    checkpoint_seconds: Positive = 600.0
+    checkpoint_every: Count | None = None  # in updates, besides
 
 
 class Validation(_Table, frozen=True):

@@ -43,7 +43,7 @@ def token_losses(states: Tensor, output: nn.Linear, target: Rows) -> Tensor:
 
 
 def _rows_at_once(weight: Tensor) -> int:
-    return max(1, _LOGITS_AT_ONCE[weight.device.type] // len(weight) // 64) * 64
+    return max(1, _LOGITS_AT_ONCE["cpu" if weight.is_cpu else "cuda"] // len(weight) // 64) * 64
 
 
 class _Loss(torch.autograd.Function):
@@ -108,4 +108,5 @@ def _in_cache(logits: Tensor, ids: Tensor, smoothing: float) -> Tensor:
 
 @cache
 def _compiled_kernel() -> _Kernel:
-    return torch.compile(_to_gradient)
+    # Or else a second vocabulary or batch size would give every later one a slower, general kernel.
+    return torch.compile(_to_gradient, dynamic=False, fullgraph=True)

@@ -3,17 +3,22 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import count
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cotext.baselines.batches import Packer, Update, unpacked
+from cotext.baselines.batches import Pack, Packer, Update, unpacked
 from cotext.baselines.corpus import Corpus, Pair
+from cotext.baselines.devices import Team
 
 # Examples are drawn a pool at a time, and packed within it.
 _UPDATES_IN_A_POOL = 50
 _LARGEST_POOL = 100_000
+# A larger update takes a pack from each of several streams, which have their own pools. A process
+# then packs its own streams alone, and the remainder of a pool is only one pack among many.
+_LARGEST_PACK = 16_384
 
 
 class Position(NamedTuple):
@@ -36,28 +41,47 @@ class Mixture:
         shares = shares / shares.sum()
         mean_source, mean_target = shares @ [corpus.mean_lengths for corpus in corpora]
         longest = max(corpus.longest for corpus in corpora)
-        in_an_update = update_tokens / mean_target
+        # A power of two, so that the usual numbers of processes get equal work.
+        self._streams = 1 << (ceil(update_tokens / _LARGEST_PACK) - 1).bit_length()
+        pack_tokens = update_tokens // self._streams
+        in_a_pack = pack_tokens / mean_target
         # No more than the data, lest copies of an example meet in one update.
-        pool = min(_UPDATES_IN_A_POOL * in_an_update, _LARGEST_POOL, sum(sizes))
+        pool = min(_UPDATES_IN_A_POOL * in_a_pack, _LARGEST_POOL, sum(sizes) / self._streams)
         self._quotas = shares * max(pool, len(corpora))
         self._orders: dict[int, tuple[int, NDArray[np.int64]]] = {}
-        self._group: Callable[[Sequence[Pair]], Iterator[Update]] = (
-            Packer.suiting(update_tokens, mean_source, mean_target, longest)
+        self._group: Callable[[Sequence[Pair]], Iterator[Pack]] = (
+            Packer.suiting(pack_tokens, mean_source, mean_target, longest)
             if packs
-            else partial(unpacked, tokens=update_tokens)
+            else partial(unpacked, tokens=pack_tokens)
         )
 
-    def updates(self, start: Position) -> Iterator[tuple[Update, Position]]:
-        """Each with the position that follows it."""
+    def updates(self, start: Position, team: Team) -> Iterator[tuple[Update, Position]]:
+        """Each with the position that follows it. They are the same for a team of any size."""
+        streams = self._streams
+        own = range(team.rank % streams, streams, team.size)
+        sharers = Team(team.rank // streams, len(range(own[0], max(team.size, streams), streams)))
         for pool in count(start.pool):
-            random = np.random.default_rng([self._seed, 0, pool])
-            pairs = [
-                pair for index in range(len(self._corpora)) for pair in self._draw(index, pool)
-            ]
-            updates = list(self._group([pairs[index] for index in random.permutation(len(pairs))]))
-            order = random.permutation(len(updates))
-            for place in range(start.update if pool == start.pool else 0, len(order)):
-                yield updates[order[place]], Position(pool, place + 1)
+            packs = {stream: self._packed(pool * streams + stream) for stream in own}
+            tokens = {stream: [pack.tokens for pack in packs[stream]] for stream in own}
+            for theirs in team.all_gather(tokens) if streams > 1 else ():
+                tokens = tokens | theirs
+            length = max(map(len, tokens.values()))
+            for place in range(start.update if pool == start.pool else 0, length):
+                # Streams start at different places, so that the shorter do not all run out at once.
+                places = {
+                    stream: own_place
+                    for stream, sizes in tokens.items()
+                    if (own_place := (place + stream * length // streams) % length) < len(sizes)
+                }
+                held = {stream: packs[stream][places[stream]] for stream in own if stream in places}
+                total = sum(tokens[stream][places[stream]] for stream in places)
+                yield Update(held, total, sharers), Position(pool, place + 1)
+
+    def _packed(self, pool: int) -> list[Pack]:
+        random = np.random.default_rng([self._seed, 0, pool])
+        pairs = [pair for index in range(len(self._corpora)) for pair in self._draw(index, pool)]
+        packs = list(self._group([pairs[index] for index in random.permutation(len(pairs))]))
+        return [packs[index] for index in random.permutation(len(packs))]
 
     def _draw(self, index: int, pool: int) -> Iterator[Pair]:
         """A corpus gives every example once before it gives any again."""

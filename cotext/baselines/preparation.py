@@ -2,25 +2,24 @@
 
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import msgspec
-from filelock import FileLock, Timeout
 from msgspec.structs import replace
 
 from cotext.baselines.corpus import Corpus, sample_texts, tokenised
 from cotext.baselines.data import Selection
 from cotext.baselines.experiment import Experiment
 from cotext.baselines.runs import RECORD, VOCABULARY, Record, Run, open_run, open_vocabulary
-from cotext.baselines.vocabulary import Vocabulary, add_tags, learn_pieces
+from cotext.baselines.vocabulary import Side, Vocabulary, add_tags, learn_pieces
 from cotext.cache import sha256_of
 from cotext.errors import CotextError, needing_extra
+from cotext.files import LOCK, locking
 from cotext.release.reader import Release
 
-_LOCK = ".cotext-lock"
 _STAGING = ".cotext-staging"
 # These say how long or on what a run goes on, or how it is used, and leave its updates alone.
 _MAY_CHANGE = {
@@ -28,6 +27,7 @@ _MAY_CHANGE = {
     "training.batch_tokens",
     "training.compile",
     "training.log_every",
+    "training.checkpoint_seconds",
     "training.checkpoint_every",
     "validation.patience",
     "search.beam",
@@ -51,27 +51,16 @@ def inheriting(experiment: Experiment, parent: Run | None) -> Experiment:
 @contextmanager
 def claiming(folder: Path) -> Iterator[None]:
     """Refuses a folder that holds something else, or that another process is training in."""
-    is_new = not folder.exists()
-    if not is_new and not (folder / RECORD).is_file():
+    if folder.exists() and not (folder / RECORD).is_file():
         names = {file.name for file in folder.iterdir()} if folder.is_dir() else {folder.name}
-        was_killed_early = _LOCK in names and all(n[0] == "." or n == VOCABULARY for n in names)
+        was_killed_early = LOCK in names and all(n[0] == "." or n == VOCABULARY for n in names)
         if names and not was_killed_early:
             raise CotextError(f"{folder}: is neither a run nor an empty folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / _LOCK, timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise CotextError(f"{folder}: another cotext is training in this folder") from None
-    try:
-        yield
-    finally:
-        shutil.rmtree(folder / _STAGING, ignore_errors=True)
-        lock.release()
-        with suppress(OSError):
-            (folder / _LOCK).unlink(missing_ok=True)
-            if is_new:
-                folder.rmdir()  # it is not empty if the run began
+    with locking(folder, "training in"):
+        try:
+            yield
+        finally:
+            shutil.rmtree(folder / _STAGING, ignore_errors=True)
 
 
 def prepare_run(
@@ -127,13 +116,28 @@ def _write_vocabulary(
         return
     folder.mkdir()
     layout, model = experiment.examples, experiment.model
-    texts = sample_texts(selections, layout, experiment.vocabulary.sentences)
+    texts = _vocabulary_texts(experiment, selections)
     if model.pretrained:
         with needing_extra("transformers"):
             from cotext.baselines.pretrained_vocabulary import adopt_vocabulary
         adopt_vocabulary(folder, model.pretrained, model.prompt, layout, texts)
     else:
         learn_pieces(folder, texts, experiment.vocabulary)
+
+
+def _vocabulary_texts(
+    experiment: Experiment, selections: Sequence[Selection]
+) -> dict[Side, list[str]]:
+    settings = experiment.vocabulary
+    if not settings.where:
+        return sample_texts(selections, experiment.examples, settings.sentences)
+    narrowed = [selection.narrowed(settings.where) for selection in selections]
+    counts = [selection.count() for selection in narrowed]
+    if not (kept := [each for each, count in zip(narrowed, counts, strict=True) if count]):
+        raise CotextError("vocabulary.where matches no row of the sources")
+    # The sample is spaced by the size of whole splits, of which only some rows are taken here.
+    sentences = settings.sentences * sum(selection.size for selection in kept) // sum(counts)
+    return sample_texts(kept, experiment.examples, sentences)
 
 
 def _tag_names(experiment: Experiment, selections: Sequence[Selection]) -> dict[str, set[str]]:

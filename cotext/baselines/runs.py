@@ -1,6 +1,5 @@
 """A run's folder. It holds JSON, SentencePiece models and safetensors: nothing that executes."""
 
-import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from cotext.baselines.transformer import Transformer
 from cotext.baselines.translator import Translator
 from cotext.baselines.vocabulary import SentencePieces, Vocabulary
 from cotext.errors import CotextError, needing_extra
+from cotext.files import replacing
 from cotext.release.manifest import Tally
 
 FORMAT_VERSION = 1
@@ -44,11 +44,12 @@ class Progress(Struct):
     update: int = 0
     position: tuple[int, int] = (0, 0)  # in the data
     tokens: int = 0
-    seconds: float = 0.0  # spent on updates
+    seconds: float = 0.0  # of training, with its validations and checkpoints
     best_update: int | None = None
     best_score: float | None = None  # BLEU, or minus the loss
     validations_since_best: int = 0
     log_lines: int = 0
+    schedule_start: int = 0  # the update of the parent's schedule that this run went on from
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,18 +106,18 @@ class Run:
             return _read_tensors(self.folder / CHECKPOINT, of_optimiser=True)
 
     def save_record(self) -> None:
-        with _replacing(self.folder / RECORD) as file:
+        with replacing(self.folder / RECORD) as file:
             file.write_bytes(msgspec.json.format(msgspec.json.encode(self.record)) + b"\n")
 
-    def save_best(self, model: Model) -> None:
-        with _replacing(self.folder / BEST) as file:
-            save_file(model.weights(), file)
+    def save_best(self, weights: dict[str, Tensor]) -> None:
+        with replacing(self.folder / BEST) as file:
+            save_file(weights, file)
 
     def save_checkpoint(
-        self, model: Model, optimiser: Mapping[str, Tensor], progress: Progress
+        self, weights: dict[str, Tensor], optimiser: Mapping[str, Tensor], progress: Progress
     ) -> None:
-        tensors = model.weights() | {_OPTIMISER + name: value for name, value in optimiser.items()}
-        with _replacing(self.folder / CHECKPOINT) as file:
+        tensors = weights | {_OPTIMISER + name: value for name, value in optimiser.items()}
+        with replacing(self.folder / CHECKPOINT) as file:
             save_file(tensors, file, {"progress": msgspec.json.encode(progress).decode()})
 
 
@@ -167,13 +168,3 @@ def _reading(file: Path) -> Iterator[None]:
         yield
     except (OSError, RuntimeError, ValueError, msgspec.DecodeError, SafetensorError) as error:
         raise CotextError(f"{file}: missing or damaged: {error}") from None
-
-
-@contextmanager
-def _replacing(file: Path) -> Iterator[Path]:
-    """A kill leaves the old file or the new one."""
-    unfinished = file.with_name(f".unfinished-{file.name}")
-    yield unfinished
-    with unfinished.open("rb+") as stream:
-        os.fsync(stream.fileno())
-    unfinished.replace(file)

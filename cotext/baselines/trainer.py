@@ -9,15 +9,16 @@ from time import perf_counter
 
 import torch
 
+from cotext.baselines.checkpoints import CheckpointWriter
 from cotext.baselines.data import select
 from cotext.baselines.devices import Team, find_device, find_dtype, joined_team
 from cotext.baselines.experiment import Experiment
-from cotext.baselines.journal import Journal
-from cotext.baselines.learner import Learner, learning_rate
+from cotext.baselines.learner import Learner
 from cotext.baselines.mixture import Mixture, Position
 from cotext.baselines.model import Model
 from cotext.baselines.preparation import claiming, inheriting, prepare_run, training_corpora
 from cotext.baselines.runs import CHECKPOINT, Progress, Run, new_model, open_run
+from cotext.baselines.training_log import TrainingLog
 from cotext.baselines.translator import Translator
 from cotext.baselines.validation import ValidationSets, validation_sets
 from cotext.baselines.vocabulary import Vocabulary
@@ -43,10 +44,10 @@ def train_run(
         if team.leads:
             stack.enter_context(claiming(folder))
             prepare_run(folder, experiment, releases, selections, validation.selections, parent)
-        team.hear_leader()
+        team.broadcast()
         run = open_run(folder)
         saved = run.progress()
-        if team.hear_leader(saved is not None and is_finished(experiment, saved)):
+        if team.broadcast(saved is not None and is_finished(experiment, saved)):
             return run
 
         vocabulary = run.vocabulary()
@@ -57,14 +58,15 @@ def train_run(
                 print(f"{selection}: {len(corpus):,} examples{dropped}", file=sys.stderr)
         model = _starting_model(run, vocabulary, parent, resumes=saved is not None).to(device)
         tags = len(experiment.examples.target_levels)
-        learner = Learner(model, settings, experiment.seed, team, tags)
+        progress = saved or Progress(schedule_start=_schedule_start(experiment, parent))
+        learner = Learner(model, settings, experiment.seed, team, tags, progress.schedule_start)
         if saved:
             learner.restore_optimiser(run.optimiser_state())
         weights = [source.weight for source in experiment.sources]
         mixture = Mixture(corpora, weights, settings.update_tokens, model.packs, experiment.seed)
-        progress = saved or Progress()
-        journal = stack.enter_context(Journal(run, progress)) if team.leads else None
-        _Loop(run, learner, vocabulary, validation, progress, team, journal).run(mixture)
+        log = stack.enter_context(TrainingLog(run, progress)) if team.leads else None
+        writer = stack.enter_context(CheckpointWriter(run))
+        _Loop(run, learner, vocabulary, validation, progress, team, log, writer).run(mixture)
     return run
 
 
@@ -72,6 +74,16 @@ def is_finished(experiment: Experiment, progress: Progress) -> bool:
     patience = experiment.validation.patience
     is_stale = patience is not None and progress.validations_since_best >= patience
     return is_stale or progress.update >= experiment.training.updates
+
+
+def _schedule_start(experiment: Experiment, parent: Run | None) -> int:
+    """The update of its schedule at which the parent had the weights that this run starts from."""
+    if not (parent and experiment.training.continues_schedule):
+        return 0
+    if not (progress := parent.progress()):
+        raise CotextError(f"{parent.folder}: has no {CHECKPOINT}, so its schedule cannot go on")
+    update = progress.update if progress.best_update is None else progress.best_update
+    return progress.schedule_start + update
 
 
 def _starting_model(run: Run, vocabulary: Vocabulary, parent: Run | None, resumes: bool) -> Model:
@@ -94,84 +106,90 @@ class _Loop:
         validation: ValidationSets,
         progress: Progress,
         team: Team,
-        journal: Journal | None,  # the leader's
+        log: TrainingLog | None,  # the leader's
+        writer: CheckpointWriter,
     ) -> None:
         self._run, self._learner, self._vocabulary = run, learner, vocabulary
         self._validation, self._progress = validation, progress
-        self._team, self._journal = team, journal
+        self._team, self._log, self._writer = team, log, writer
+        self._logged_at = perf_counter()
 
     def run(self, mixture: Mixture) -> None:
         experiment, progress = self._run.experiment, self._progress
         settings = experiment.training
         # A model that has learnt already is the one to beat.
-        if not progress.update and (experiment.fine_tunes or experiment.model.pretrained):
-            self._validate()
-        updates = mixture.updates(Position(*progress.position))
-        results, tokens, started = [], 0, perf_counter()
+        has_learnt = bool(experiment.fine_tunes or experiment.model.pretrained)
+        is_best = has_learnt and not (progress.update or progress.log_lines) and self._validate()
+        if is_best or not settings.updates:
+            self._save(is_best)
+        updates = mixture.updates(Position(*progress.position), self._team)
+        results, tokens = [], 0
         while not is_finished(experiment, progress):
             update, progress.position = next(updates)
             progress.update += 1
-            results.append(self._learner.learn(update, progress.update))
+            results.append(self._learner.train_step(update, progress.update))
             tokens += update.tokens
-            if self._journal:
-                self._journal.bar.update()
+            if self._log:
+                self._log.bar.update()
 
             is_last = progress.update == settings.updates
             validates = is_last or progress.update % experiment.validation.every == 0
-            saves = validates or progress.update % settings.checkpoint_every == 0
-            if saves or progress.update % settings.log_every == 0:
-                self._log(results, tokens, started)
-                if validates:
-                    self._validate()
-                if saves:
-                    self._save()
-                results, tokens, started = [], 0, perf_counter()
-        if not settings.updates:
-            self._save()
-        self._team.hear_leader()
+            saves = progress.update % (settings.checkpoint_every or settings.updates) == 0
+            # The clock is read only where the log has an entry anyway, so it leaves no trace there.
+            if validates or saves or progress.update % settings.log_every == 0:
+                self._log_training(results, tokens)
+                results, tokens = [], 0
+                is_best = validates and self._validate()
+                if saves or is_best or is_finished(experiment, progress) or self._writer.is_due():
+                    self._save(is_best)
+        self._writer.wait()
+        self._team.broadcast()
 
-    def _log(self, results: list[torch.Tensor], tokens: int, started: float) -> None:
+    def _log_training(self, results: list[torch.Tensor], tokens: int) -> None:
         """The one place where the host waits for the device, and it comes before any save."""
         loss, norm = torch.stack(results).sum(0).tolist()
-        progress, seconds = self._progress, perf_counter() - started
+        # The clock never stops, so validation and saving count against the next entry's speed.
+        started, self._logged_at = self._logged_at, perf_counter()
+        progress, seconds = self._progress, self._logged_at - started
         self._require_finite(loss + norm)
         progress.tokens += tokens
         progress.seconds += seconds
-        if self._journal:
+        if self._log:
             figures = {
                 "loss": loss / tokens,
                 "gradient_norm": norm / len(results),
-                "learning_rate": learning_rate(self._run.experiment.training, progress.update),
+                "learning_rate": self._learner.learning_rate(progress.update),
                 "tokens_per_second": tokens / seconds,
             }
-            self._journal.write("train", figures)
+            self._log.write("train", figures)
 
-    def _validate(self) -> None:
+    def _validate(self) -> bool:
+        """Tells the leader whether these weights are the best so far."""
         experiment, progress, model = self._run.experiment, self._progress, self._learner.model
-        is_better = True
-        if self._journal and (self._validation.rows or self._validation.contrastive):
+        is_best = False
+        if self._log and (self._validation.rows or self._validation.contrastive):
             translator = Translator(model, self._vocabulary, experiment, self._learner.dtype)
             figures = self._validation.figures(translator)
             self._require_finite(sum(figures.values()))
-            self._journal.write("validation", figures)
+            self._log.write("validation", figures)
             if self._validation.rows:
                 by_loss = experiment.validation.choose_by == "loss"
                 score = -figures["loss"] if by_loss else figures["bleu"]
-                is_better = progress.best_score is None or score >= progress.best_score
-                if is_better:
+                if is_best := progress.best_score is None or score >= progress.best_score:
                     progress.best_update, progress.best_score = progress.update, score
-                    self._run.save_best(model)
-        is_better = self._team.hear_leader(is_better)
-        progress.validations_since_best = 0 if is_better else progress.validations_since_best + 1
+        is_stale = self._team.broadcast(bool(self._validation.rows) and not is_best)
+        progress.validations_since_best = progress.validations_since_best + 1 if is_stale else 0
+        return is_best
 
-    def _save(self) -> None:
+    def _save(self, is_best: bool) -> None:
         if self._team.leads:
-            model = self._learner.model
-            self._require_finite(float(sum(weight.sum() for weight in model.weights().values())))
-            self._run.save_checkpoint(model, self._learner.optimiser_state(), self._progress)
+            weights = self._learner.model.weights()
+            self._require_finite(float(sum(weight.sum() for weight in weights.values())))
+            self._writer.save(weights, self._learner.optimiser_state(), self._progress, is_best)
 
     def _require_finite(self, figure: float) -> None:
         if not isfinite(figure):
+            self._writer.wait()
             saved = self._run.progress()
             kept = f"that of update {saved.update} is kept" if saved else "none was made yet"
             raise CotextError(

@@ -187,8 +187,6 @@ class Transformer(CachingModel):
         return states
 
     def compile_layers(self) -> None:
-        # Each shape of each model in a process counts against the limit.
-        torch._dynamo.config.recompile_limit = max(torch._dynamo.config.recompile_limit, 128)
         # Layers of one kind share their compiled code, which keeps the wait short.
         for layer in (*self.encoder_layers, *self.decoder_layers):
             layer.compile(dynamic=False, fullgraph=True)

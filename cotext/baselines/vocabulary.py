@@ -13,7 +13,7 @@ import msgspec
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from cotext.baselines.experiment import Subwords
-from cotext.cache import cached, key_of, sha256_of
+from cotext.cache import cached, code_version, key_of, library_versions, sha256_of
 from cotext.errors import CotextError
 from cotext.examples import BACK_TRANSLATED, SEPARATOR, Segment, Tag
 
@@ -148,5 +148,6 @@ def _learnt(sentences: Sequence[str], settings: Subwords) -> bytes:
             raise CotextError(f"no vocabulary of {settings.size} was learnt: {cause}") from None
         (entry / "model").write_bytes(model.getvalue())
 
-    key = key_of(sentences, settings.size, settings.algorithm)
+    code = code_version(__name__), library_versions("sentencepiece")
+    key = key_of(sentences, settings.size, settings.algorithm, code)
     return (cached("pieces", key, learn) / "model").read_bytes()

@@ -17,8 +17,21 @@ if TYPE_CHECKING:
     from cotext.baselines.experiment import Experiment
     from cotext.baselines.runs import Run
 
+
+def _preparing_process(_: click.Context, __: click.Parameter, device: str) -> str:
+    """A command that runs a model has the process to itself, which a function does not."""
+    from cotext.baselines.allocator import reuse_freed_memory
+
+    reuse_freed_memory()
+    return device
+
+
 device_option = click.option(
-    "--device", default="auto", show_default=True, help="auto, cpu, cuda or cuda:N."
+    "--device",
+    default="auto",
+    show_default=True,
+    callback=_preparing_process,
+    help="auto, cpu, cuda or cuda:N.",
 )
 
 

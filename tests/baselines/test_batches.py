@@ -1,11 +1,14 @@
 from collections import Counter
 from itertools import islice
+from typing import ClassVar
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cotext.baselines.batches import Packer, Shape, as_batch, unpacked
+from cotext.baselines.devices import Team
 from cotext.baselines.mixture import Mixture, Position
 
 lengths = st.lists(st.tuples(st.integers(1, 300), st.integers(1, 300)), min_size=1, max_size=60)
@@ -14,7 +17,7 @@ lengths = st.lists(st.tuples(st.integers(1, 300), st.integers(1, 300)), min_size
 class Numbered:
     """A corpus whose examples hold their own numbers."""
 
-    longest = 8
+    longest, given = 8, 0
     mean_lengths = np.array([3.0, 4.0])
 
     def __init__(self, first, size):
@@ -24,6 +27,7 @@ class Numbered:
         return self.size
 
     def pairs(self, numbers):
+        self.given += len(numbers)
         return [([self.first + n] * 3, [self.first + n] * 4) for n in numbers]
 
 
@@ -60,18 +64,68 @@ def test_rows_are_nearly_full():
 
 def test_weights_are_shares_and_each_corpus_goes_round_evenly():
     mixture = Mixture([Numbered(0, 100), Numbered(1000, 900)], [1, 1], 64, True, seed=1)
-    stream = mixture.updates(Position())
+    stream = mixture.updates(Position(), Team())
     updates = []
     while (step := next(stream))[1].pool < 2:
-        updates.append(step[0])
+        updates += step[0].packs.values()
     counts = Counter(numbers_in(updates))
     assert {counts[n] for n in range(100)} == {8}
     assert [count for n, count in counts.items() if n >= 1000] == [1] * 800
 
 
+class Gathering(Team):
+    """One process of a team, which hears from the others what a lone process worked out."""
+
+    heard: ClassVar = []
+
+    def all_gather(self, own):
+        if self.size == 1:
+            self.heard.append(own)
+        return self.heard[:1]
+
+
+@pytest.fixture
+def large(monkeypatch):
+    """Updates of 16 packs, and pools whose remainder is a sixtieth of a pack."""
+    monkeypatch.setattr("cotext.baselines.mixture._LARGEST_PACK", 256)
+    monkeypatch.setattr("cotext.baselines.mixture._LARGEST_POOL", 20 * 64 + 1)
+    monkeypatch.setattr(Gathering, "heard", [])
+    return lambda corpus: Mixture([corpus], [None], 16 * 256, True, seed=1)
+
+
+def test_the_remainder_of_a_pool_never_makes_an_update_of_its_own(large):
+    stream = large(Numbered(0, 2 * 16 * (20 * 64 + 1))).updates(Position(), Team())
+    updates = [update for update, _ in islice(stream, 42)]
+    assert min(update.tokens for update in updates) > 0.7 * 16 * 256
+    numbers = numbers_in(pack for update in updates for pack in update.packs.values())
+    assert sorted(numbers) == list(range(2 * 16 * (20 * 64 + 1)))
+
+
+@pytest.mark.parametrize("size", [3, 8, 32])
+def test_a_process_packs_its_own_share_of_the_same_update(large, size):
+    corpus, position = Numbered(0, 3000), Position(0, 1)
+    whole, _ = next(large(corpus).updates(position, Gathering()))
+    holders = Counter()
+    for rank in range(size):
+        corpus.given = 0
+        share, _ = next(large(corpus).updates(position, Gathering(rank, size)))
+        assert corpus.given <= 1.15 * 3000 / min(size, 16)
+        assert share.tokens == whole.tokens
+        assert all(pack == whole.packs[stream] for stream, pack in share.packs.items())
+        holders.update((stream, share.sharers) for stream in share.packs)
+    sharing = max(1, size // 16)
+    assert holders == {(n, Team(rank, sharing)): 1 for n in range(16) for rank in range(sharing)}
+
+
+def test_the_order_of_small_updates_is_that_of_the_published_results():
+    stream = Mixture([Numbered(0, 70)], [None], 64, True, seed=1).updates(Position(), Team())
+    firsts = [numbers_in(update.packs.values())[0] for update, _ in islice(stream, 8)]
+    assert firsts == [59, 28, 67, 50, 42, 64, 4, 28]
+
+
 def test_a_position_and_the_seed_fix_what_follows():
     def stream(seed, position):
-        return Mixture([Numbered(0, 70)], [None], 64, True, seed).updates(position)
+        return Mixture([Numbered(0, 70)], [None], 64, True, seed).updates(position, Team())
 
     whole = list(islice(stream(1, Position()), 20))
     for done in range(1, 12):

@@ -1,20 +1,29 @@
+import errno
 import json
 import os
 import socket
 import subprocess
 import sys
+import threading
+from copy import deepcopy
+from types import SimpleNamespace
 
 import pytest
 import torch
+from click.testing import CliRunner
 from safetensors.torch import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import cotext
 from cotext import CotextError
+from cotext.baselines.checkpoints import CheckpointWriter
 from cotext.baselines.data import Selection
 from cotext.baselines.experiment import Training
 from cotext.baselines.learner import Learner, learning_rate
-from cotext.baselines.runs import BEST, CHECKPOINT
+from cotext.baselines.runs import BEST, CHECKPOINT, Run
+from cotext.baselines.validation import ValidationSets
+from cotext.baselines.vocabulary import learn_pieces
+from cotext.commands.cli import main
 from cotext.examples import Tag
 from cotext.release.manifest import Tally
 from tests.toy_task import TOY
@@ -26,14 +35,14 @@ def curves(run):
 
 
 def interrupt_at(monkeypatch, last, happening):
-    learn = Learner.learn
+    train_step = Learner.train_step
 
     def interrupted(self, update, number):
         if number == last:
             happening(self)
-        return learn(self, update, number)
+        return train_step(self, update, number)
 
-    monkeypatch.setattr(Learner, "learn", interrupted)
+    monkeypatch.setattr(Learner, "train_step", interrupted)
 
 
 def test_a_tiny_model_learns_a_task_that_needs_tags_and_context(window_run, toy):
@@ -92,6 +101,104 @@ def test_two_processes_train_as_one_does(train, toy, tmp_path):
     files = (load_file(run.folder / CHECKPOINT) for run in (alone, together))
     torch.testing.assert_close(*files, rtol=0, atol=0)
     assert curves(together) == curves(alone)
+
+
+def test_saving_by_the_clock_resumes_to_the_same_bits(train, tmp_path, monkeypatch):
+    monkeypatch.setattr("cotext.baselines.mixture._LARGEST_PACK", 64)
+    whole = train()
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        interrupt_at(patch, 4, lambda _: sys.exit())
+        train({"training.checkpoint_seconds": 1e-9}, output=tmp_path)
+    assert cotext.open_run(tmp_path).progress().update == 2
+    resumed = train(output=tmp_path)
+    files = (load_file(run.folder / CHECKPOINT) for run in (whole, resumed))
+    torch.testing.assert_close(*files, rtol=0, atol=0)
+    assert curves(resumed) == curves(whole)
+
+
+def test_a_checkpoint_is_a_snapshot_that_is_written_while_training_goes_on(train, monkeypatch):
+    shorter, save, saved = train({"training.updates": 4}), Run.save_checkpoint, {}
+    has_gone_on = threading.Event()
+
+    def slowly(run, weights, optimiser, progress):
+        assert has_gone_on.wait(30)
+        save(run, weights, optimiser, progress)
+        saved[run.progress().update] = deepcopy(load_file(run.folder / CHECKPOINT))
+
+    monkeypatch.setattr(Run, "save_checkpoint", slowly)
+    interrupt_at(monkeypatch, 6, lambda _: has_gone_on.set())
+    train({"training.checkpoint_every": 4})
+    assert list(saved) == [4, 6]
+    torch.testing.assert_close(saved[4], load_file(shorter.folder / CHECKPOINT), rtol=0, atol=0)
+
+
+@pytest.mark.parametrize("every", [2, 6])
+def test_a_checkpoint_that_cannot_be_written_stops_the_run(train, monkeypatch, every):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Run, "save_checkpoint", fail)
+    with pytest.raises(CotextError, match=r"a checkpoint was not saved.*No space left"):
+        train({"training.checkpoint_every": every})
+
+
+def test_the_speed_counts_validating_and_saving(train, monkeypatch):
+    clock = [0.0]
+
+    def taking(seconds, function):
+        def timed(*arguments):
+            clock[0] += seconds
+            return function(*arguments)
+
+        return timed
+
+    monkeypatch.setattr("cotext.baselines.trainer.perf_counter", lambda: clock[0])
+    monkeypatch.setattr(Learner, "train_step", taking(1, Learner.train_step))
+    monkeypatch.setattr(ValidationSets, "figures", taking(10, lambda *_: {"bleu": 1.0}))
+    monkeypatch.setattr(CheckpointWriter, "save", taking(100, CheckpointWriter.save))
+    log = train({"training.updates": 4, "validation.every": 2}).log()
+    first, second = (entry for entry in log if entry["stage"] == "train")
+    assert (first["seconds"], second["seconds"]) == (2, 114)
+    assert second["tokens_per_second"] == (second["tokens"] - first["tokens"]) / 112
+
+
+def test_only_the_command_line_changes_the_allocator(train, monkeypatch):
+    calls = []
+    library = SimpleNamespace(mallopt=lambda *arguments: calls.append(arguments))
+    monkeypatch.setattr(
+        "cotext.baselines.allocator.ctypes", SimpleNamespace(CDLL=lambda _: library)
+    )
+    monkeypatch.setattr("platform.libc_ver", lambda: ("glibc", ""))
+    train({"training.updates": 1}).translator("cpu")
+    assert not calls
+    CliRunner().invoke(main, ["train", "tiny", "--data", "absent", "-o", "unused"])
+    assert calls
+
+
+def test_a_fine_tuning_can_go_on_with_its_parents_schedule(train):
+    settings = {"training.updates": 2, "training.continues_schedule": True}
+    child = train(settings, parent=train({"training.updates": 4}))
+    grandchild = train(settings, parent=child)
+    rates = [e["learning_rate"] for e in grandchild.log() if e["stage"] == "train"]
+    start = 4 + child.progress().best_update
+    assert rates == [pytest.approx(4e-3 * (start + 2) / 50)]
+
+
+def test_the_vocabulary_can_be_learnt_from_some_of_the_rows(train, monkeypatch):
+    seen = []
+
+    def learn(folder, texts, settings):
+        seen.extend(texts["target"])
+        learn_pieces(folder, texts, settings)
+
+    monkeypatch.setattr("cotext.baselines.preparation.learn_pieces", learn)
+    sources = [{"config": "en-ru"}, {"config": "en-ru", "where": {"section": ["INT"]}}]
+    settings = {"sources": sources, "vocabulary.sentences": 200, "training.updates": 0}
+    run = train(settings | {"vocabulary.where": {"section": ["RES"]}})
+    assert 70 < len(seen) <= 100 and all("она" in text for text in seen)
+    assert run.record.examples[0].kept == 600
+    with pytest.raises(CotextError, match=r"vocabulary\.where matches no row"):
+        train({"vocabulary.where": {"domain": ["G"]}})
 
 
 def test_a_nan_stops_the_run_and_keeps_the_last_good_checkpoint(train, tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from cotext.baselines.runs import LOG, Progress, Run
 
 
-class Journal(ExitStack):
+class TrainingLog(ExitStack):
     def __init__(self, run: Run, progress: Progress) -> None:
         """Forgets what was logged after the checkpoint that `progress` comes from."""
         super().__init__()
