@@ -13,6 +13,7 @@ from cotext.baselines.reproduction.plan import Job, load_figures, load_plan
 from cotext.baselines.reproduction.section_tables import section_score
 from cotext.baselines.reproduction.tables import PAPERS
 from cotext.baselines.reproduction.word_table import ranked_words
+from cotext.examples import render
 
 
 def test_a_bootstrap_has_the_width_of_the_binomial():
@@ -106,6 +107,30 @@ def test_the_papers_scale_has_the_papers_settings():
     tagged = biomed.experiment(Job("srctag", "fr-en"), "paper", {})
     assert (tagged.training.updates, tagged.training.update_tokens) == (300_000, 4 * 4096)
     assert (tagged.examples.source, tagged.model.pretrained) == ("fr", None)
+
+
+def test_the_biomedical_papers_tags_vocabulary_and_fine_tuning():
+    plan = load_plan("biomed")
+    row = {"translation": {"en": "a", "fr": "b"}, "synthetic": "en", "section": "US"}
+    row |= {"domain": "M", "corpus": "BT"}
+    expected = {"all": ("a", "b"), "section-tag": ("<US> a", "b")}
+    expected |= {"srctag": ("<M> <BT> <US> a", "b"), "trgtag-ft": ("a", "<M> <BT> <US> b")}
+    for system, sides in expected.items():
+        experiment = plan.experiment(Job(system, "en-fr"), "paper", {})
+        example = experiment.examples.example(row)
+        assert (render(example.source), render(example.target)) == sides
+        assert experiment.vocabulary.where == {"domain": ("M",)}
+        assert experiment.training.continues_schedule == system.endswith("-ft")
+
+
+def test_every_system_of_the_subtitle_paper_validates_within_an_epoch_and_can_stop():
+    plan = load_plan("subtitles")
+    for system in plan.systems:
+        experiment = plan.experiment(Job(system, "en-ru"), "paper", {})
+        training, validation = experiment.training, experiment.validation
+        assert validation.splits and validation.config == "en-ru"
+        assert validation.every * training.update_tokens < 6_000_000 * 12
+        assert training.warmup < validation.every * validation.patience < training.updates
 
 
 def test_a_directions_settings_reach_its_fine_tuning_and_yield_to_the_users():
