@@ -37,21 +37,27 @@ def reproduce(
     overrides: Mapping[str, Any] | None = None,
     work: str | Path | None = None,
     device: str = "auto",
+    force: bool = False,
 ) -> list[Report]:
     """Trains what is missing, decodes, scores, and writes each table's files into `output`.
 
     `tables` are like `subtitles-3`, or `biomed` for all of that paper's. `systems`, `directions`
     and `test_sets` narrow them. `overrides` change every experiment. Runs, derived releases and
-    translations are kept in `work`, by default `output/work`, and are reused from there.
+    translations are kept in `work`, by default `output/work`, and are reused from there. Only with
+    `force` is a file replaced that cotext did not write, or that has been edited since.
     """
     with needing_extra("baselines"):
         from cotext.baselines.reproduction.bench import Bench
         from cotext.baselines.reproduction.plan import load_plan
-        from cotext.baselines.reproduction.tables import named_tables, write_table
+        from cotext.baselines.reproduction.tables import named_tables, table_files, write_table
         from cotext.baselines.reproduction.workshop import Workshop
     from cotext.baselines.data import open_data
+    from cotext.files import check_outputs
 
     chosen = named_tables([tables] if isinstance(tables, str) else tables)
+    for paper, names in chosen.items():
+        for name in names:
+            check_outputs(table_files(paper, name, Path(output)).values(), force)
     release, plans = open_data(data), {paper: load_plan(paper) for paper in chosen}
     narrowing: dict[str, Any] = {
         "systems": _known("system", systems, [s for p in plans.values() for s in p.systems]),
@@ -74,7 +80,7 @@ def reproduce(
     for paper, names in chosen.items():
         for name in names:
             print(f"table {paper}-{name}", file=sys.stderr)
-            reports.append(write_table(benches[paper], paper, name, Path(output)))
+            reports.append(write_table(benches[paper], paper, name, Path(output), force))
     return reports
 
 
@@ -152,13 +158,17 @@ _narrowing = partial(click.option, multiple=True, callback=_listed, metavar="A,B
 @click.option("--data", required=True, metavar="RELEASE", help="A folder, or hf:ORG/NAME.")
 @click.option("-o", "--output", required=True, type=Path, metavar="DIR")
 @click.option(
-    "--scale", type=click.Choice(["tiny", "small", "paper"]), default="small", show_default=True
+    "--scale",
+    type=click.Choice(["tiny", "small", "medium", "paper"]),
+    default="small",
+    show_default=True,
 )
 @_narrowing("--systems", help="Only these, such as baseline,partial-copy.")
 @_narrowing("--directions", help="Only these, such as en-fr.")
 @_narrowing("--test-sets", help="Only these biomedical ones, such as medline20.")
 @click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="For every run.")
 @click.option("--work", type=Path, metavar="DIR", help="Where runs are kept.  [default: DIR/work]")
+@click.option("--force", is_flag=True, help="Replace tables that cotext did not write.")
 @device_option
 def command(settings: Sequence[str], **arguments: Any) -> None:
     """Reproduce the papers' tables.

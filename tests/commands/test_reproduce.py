@@ -284,6 +284,17 @@ def test_a_second_call_reuses_everything(reports, release, work, tmp_path, monke
         assert (tmp_path / name).read_bytes() == (work.parent / name).read_bytes()
 
 
+def test_a_file_of_the_users_is_replaced_only_by_force(reports, release, work, tmp_path):
+    (mine := tmp_path / "subtitles-2.md").write_text("mine")
+    settings = {"data": release, "output": tmp_path, "scale": "tiny"}
+    with pytest.raises(cotext.CotextError, match=r"subtitles-2\.md: cotext did not write it"):
+        cotext.reproduce("subtitles-2", **settings)
+    assert list(tmp_path.iterdir()) == [mine] and mine.read_text() == "mine"
+    cotext.reproduce("subtitles-2", work=work, force=True, **settings)
+    cotext.reproduce("subtitles-2", work=work, **settings)
+    assert mine.read_bytes() == (work.parent / mine.name).read_bytes()
+
+
 def test_a_longer_run_resumes_and_is_scored_again(reports, release, work, tmp_path):
     shutil.copytree(work / "subtitles-tiny", tmp_path / "work" / "subtitles-tiny")
     settings = {"data": release, "output": tmp_path, "scale": "tiny", "systems": ["baseline"]}

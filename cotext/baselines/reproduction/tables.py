@@ -12,6 +12,7 @@ from cotext.baselines.reproduction.plan import load_figures
 from cotext.baselines.reproduction.plots import render_plot
 from cotext.baselines.reproduction.report import Data, Findings, Report
 from cotext.errors import CotextError
+from cotext.files import writing_outputs, written_by_cotext
 
 PAPERS = {"biomed": biomed_tables.TABLES, "subtitles": subtitle_tables.TABLES}
 
@@ -29,23 +30,31 @@ def named_tables(names: Sequence[str]) -> dict[str, list[str]]:
     return chosen
 
 
-def write_table(bench: Bench, paper: str, table: str, folder: Path) -> Report:
+def table_files(paper: str, table: str, folder: Path) -> dict[str, Path]:
+    """All that a table may write, by suffix."""
+    suffixes = ".json", ".md", ".svg", ".examples.md"
+    return {suffix: folder / f"{paper}-{table}{suffix}" for suffix in suffixes}
+
+
+def write_table(bench: Bench, paper: str, table: str, folder: Path, force: bool = False) -> Report:
     bench.signatures.clear()
     findings = PAPERS[paper][table](bench, load_figures(paper).get(table, {}))
     report = _report(f"{paper}-{table}", findings, bench)
     plot = render_plot(report)
     examples = render_examples(report, findings.examples).encode() if findings.examples else None
-    files = {
+    contents = {
         ".json": msgspec.json.format(msgspec.json.encode(report), indent=1) + b"\n",
         ".md": render_report(report, f"{report.name}.svg" if plot else None).encode(),
         ".svg": plot,
         ".examples.md": examples,
     }
-    for suffix, content in files.items():
-        file = folder / f"{report.name}{suffix}"
-        if content:
-            file.write_bytes(content)
-        else:
+    files = table_files(paper, table, folder)
+    filled = {files[suffix]: content for suffix, content in contents.items() if content}
+    with writing_outputs(list(filled), force) as streams:
+        for stream, content in zip(streams, filled.values(), strict=True):
+            stream.write(content)
+    for file in files.values():
+        if file not in filled and (force or written_by_cotext(file)):
             file.unlink(missing_ok=True)  # an earlier one would pass for this report's
     return report
 
