@@ -34,8 +34,8 @@ def tag(
         from cotext.baselines.tagger.tagger import Tagger
     from cotext.baselines.data import open_data
     from cotext.baselines.tagger.lessons import abstract_configs, documents_in, lessons
-    from cotext.builders.derived.sections import add_predictions
     from cotext.cards.pages import commit_with_pages
+    from cotext.derived.sections import add_predictions
     from cotext.release.derive import deriving
 
     limit = MOST_ABSTRACTS if limit is None else limit

@@ -2,9 +2,10 @@ import pytest
 from click.testing import CliRunner
 
 import cotext
+from cotext.baselines import versions
 from cotext.baselines.translator import Translation, Translator
-from cotext.builders.derived import chunks
 from cotext.commands.cli import main
+from cotext.derived import chunks
 from cotext.errors import CotextError
 from cotext.release.manifest import Tally
 from tests.small_releases import KINDS, files_of, line, pair, row, write_release
@@ -225,7 +226,7 @@ def test_shards_and_a_resumed_job_do_each_row_once(release, runs, script, tmp_pa
         return sentences
 
     whole = generate("whole")
-    monkeypatch.setattr(chunks, "ROWS_IN_A_CHUNK", 2)
+    monkeypatch.setitem(chunks.ROWS_IN_A_CHUNK, "fp32", 2)
     script.calls.clear()
     generate("parts", shard=(2, 3))
     script.spoil, unspoilt = fail_last, script.spoil
@@ -237,6 +238,23 @@ def test_shards_and_a_resumed_job_do_each_row_once(release, runs, script, tmp_pa
     assert [id for _, id, _ in script.calls] == [f"silent:{n} 0" for n in (5, 6, 3, 4, 7, 7, 8)]
     generate("wider", beam=9)
     assert len(script.calls) == 7 + 6
+
+
+def test_chunks_are_made_again_if_damaged_or_if_the_code_changed(
+    release, runs, script, tmp_path, monkeypatch
+):
+    def generate():
+        script.calls.clear()
+        child = cotext.generate_backtranslation(release, runs["windows"], output=tmp_path / "child")
+        return files_of(child.folder), len(script.calls)
+
+    files, rows = generate()
+    assert generate() == (files, 0)
+    (chunk,) = tmp_path.glob("cache/generated/*/outcomes.json")
+    chunk.write_bytes(chunk.read_bytes().replace(b"3", b"4"))
+    assert generate() == (files, rows)
+    monkeypatch.setattr(versions, "code_version", lambda module: "another")
+    assert generate() == (files, rows)
 
 
 def test_generated_context_fills_the_older_places(release, runs, script, tmp_path):
@@ -333,7 +351,7 @@ def test_a_real_model_gives_the_same_rows_however_they_are_cut(
 ):
     tables = []
     for size in (100, 4):
-        monkeypatch.setattr(chunks, "ROWS_IN_A_CHUNK", size)
+        monkeypatch.setitem(chunks.ROWS_IN_A_CHUNK, "fp32", size)
         output = tmp_path / str(size)
         child = cotext.generate_backtranslation(release, runs["learnt"], output=output, sample=True)
         tables.append(child.table("en-ru-backtranslated"))

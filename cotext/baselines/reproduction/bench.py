@@ -15,7 +15,9 @@ from cotext.baselines.reproduction.report import Unavailable
 from cotext.baselines.reproduction.workshop import Workshop
 from cotext.baselines.runs import Run
 from cotext.baselines.search import beam_width
-from cotext.cache import file_digest, key_of, make_entry
+from cotext.baselines.translator import decoding_precision
+from cotext.baselines.versions import decoding_version
+from cotext.cache import code_version, file_digest, key_of, library_versions, make_entry
 from cotext.examples import Level, Row, sentence_of
 
 # The two protocols, and the paper's with the `ABS` rows left in, which holds the lines of both.
@@ -83,7 +85,8 @@ class Bench:
             interval = max(found.score - half, 0.0), found.score + half
             return Estimate(found.score, interval), f"{metric} `{found.signature}`"
 
-        key = key_of(lines, references, lang, metric, RESAMPLES)
+        code = code_version(__name__), library_versions("sacrebleu")
+        key = key_of(lines, references, lang, metric, RESAMPLES, code)
         estimate, signature = self._kept("scores", key, tuple[Estimate, str], bootstrap)
         self.signatures.add(signature)
         return estimate
@@ -147,7 +150,11 @@ class Bench:
         if job not in self._digests:
             weights, experiment = file_digest(run.weights_file), run.experiment
             layout, search = experiment.examples, experiment.search
-            self._digests[job] = key_of(weights, layout, search, self.release.digest)
+            precision = decoding_precision(experiment.training.precision, self.workshop.device)
+            code = decoding_version(__name__, run)
+            self._digests[job] = key_of(
+                weights, layout, search, precision, self.release.digest, code
+            )
         return key_of(self._digests[job], *more)
 
     def _kept(self, stage: str, key: str, kind: type[Kept], make: Callable[[], Kept]) -> Kept:

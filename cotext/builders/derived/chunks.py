@@ -1,64 +1,15 @@
-"""A model's work on many rows, cut into chunks that are kept, so that it is shared and resumed."""
+"""What becomes of the rows that a step works on, and which rows a limit leaves it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
 
-import msgspec
 import numpy as np
 import pyarrow as pa
-from tqdm import tqdm
 
-from cotext.cache import cached, key_of
-from cotext.examples import Row
 from cotext.release.derive import Derivation
 from cotext.release.manifest import Tally
 
-ROWS_IN_A_CHUNK = 2000
-OVER_THE_LIMIT = "over the limit"
-
 Outcome = list[str] | str  # the sentences made for a row, or why there are none
-
-
-@dataclass(frozen=True, slots=True)
-class Task:
-    """Monolingual rows to work on. `batches` can be called again, and gives `total` rows."""
-
-    name: str
-    batches: Callable[[], Iterable[pa.RecordBatch]]
-    total: int
-    limit: int | None
-    work: Callable[[list[Row]], list[Outcome]]
-    key: str  # names all that `work` depends on, but the rows
-
-    def outcomes(self) -> Iterator[Outcome]:
-        """One for each row, in order."""
-        made = chain.from_iterable(map(self._done, self._chunks()))
-        for number in range(self.total):
-            yield next(made) if within_limit(number, self.total, self.limit) else OVER_THE_LIMIT
-
-    def do_share(self, number: int, shares: int) -> None:
-        """Leaves every `shares`th chunk in the cache, from chunk `number` on."""
-        for chunk in islice(self._chunks(), number, None, shares):
-            self._done(chunk)
-
-    def _chunks(self) -> Iterator[list[Row]]:
-        chosen = spread(self.batches(), self.total, self.limit)
-        rows = (row for batch in chosen for row in batch.to_pylist())
-        total = min(self.total, self.limit or self.total)
-        with tqdm(desc=self.name, total=total, unit=" rows", delay=1) as bar:
-            while chunk := list(islice(rows, ROWS_IN_A_CHUNK)):
-                yield chunk
-                bar.update(len(chunk))
-
-    def _done(self, rows: list[Row]) -> list[Outcome]:
-        def write(folder: Path) -> None:
-            (folder / "outcomes.json").write_bytes(msgspec.json.encode(self.work(rows)))
-
-        folder = cached("generated", key_of(self.key, rows), write)
-        return msgspec.json.decode((folder / "outcomes.json").read_bytes(), type=list[Outcome])
 
 
 class Fates:

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -13,7 +11,9 @@ from cotext.baselines.data import Selection
 from cotext.baselines.experiment import Search
 from cotext.baselines.runs import Run
 from cotext.baselines.translator import Translation, Translator
-from cotext.cache import file_digest, key_of, sha256_of
+from cotext.baselines.versions import decoding_version
+from cotext.builders.derived.chunks import Outcome
+from cotext.cache import file_digest, key_of
 from cotext.errors import CotextError
 from cotext.examples import Layout, Level, Row
 
@@ -21,11 +21,9 @@ TOO_LONG = "too long"
 # A beam would only repeat its mistake, so a retry samples, among the likeliest ids.
 _RETRY_TOP_K = 5
 
-Outcome = list[str] | str  # sentences, or why there are none
-
 
 @dataclass(frozen=True)
-class Writer:
+class Decoder:
     """A run and how to decode with it. The model is loaded when it is first needed."""
 
     run: Run
@@ -59,8 +57,7 @@ class Writer:
 
     @property
     def key(self) -> str:
-        code = sha256_of(Path(__file__)), version("cotext")
-        return key_of(self.settings, self.run.experiment, code)
+        return key_of(self.settings, self.run.experiment, decoding_version(__name__, self.run))
 
     @cached_property
     def _translator(self) -> Translator:
@@ -107,19 +104,19 @@ class Writer:
         return [_joined([next(results) for _ in window]) for window in windows]
 
 
-def back_translate(writer: Writer, attempts: int, rows: Sequence[Row]) -> list[Outcome]:
-    search = writer.search
+def back_translate(decoder: Decoder, attempts: int, rows: Sequence[Row]) -> list[Outcome]:
+    search = decoder.search
     if not search.sample:
         search = msgspec.structs.replace(search, sample=True, top_k=_RETRY_TOP_K)
     return _retried(
         rows,
         attempts,
-        lambda some, again: writer.translate(some, search if again else writer.search),
+        lambda some, again: decoder.translate(some, search if again else decoder.search),
     )
 
 
 def generate_contexts(
-    sampler: Writer, reverse: Writer, size: int, attempts: int, rows: Sequence[Row]
+    sampler: Decoder, reverse: Decoder, size: int, attempts: int, rows: Sequence[Row]
 ) -> list[Outcome]:
     """For each row, `size` sampled sentences and then their translations."""
 

@@ -1,0 +1,1 @@
+"""Releases made from a release, with no raw files: more rows, or more columns."""

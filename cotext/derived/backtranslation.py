@@ -1,0 +1,136 @@
+"""Monolingual rows and their machine translations, as pairs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cotext.baselines.data import Location, Selection, open_data
+from cotext.baselines.experiment import changed_search
+from cotext.builders.derived.chunks import Fates, Outcome, made_of
+from cotext.cache import key_of
+from cotext.checks.leaks import held_out_keys
+from cotext.derived.chunks import ChunkedWork
+from cotext.derived.steps import ATTEMPTS, derive_release, require_counts
+from cotext.errors import CotextError, needing_extra
+from cotext.examples import BACK_TRANSLATED, Level
+from cotext.normalizers.fingerprints import overlap_keys
+from cotext.release.derive import Derivation
+from cotext.release.manifest import Tally
+from cotext.release.reader import Release
+from cotext.release.schemas import schema_of
+
+if TYPE_CHECKING:
+    from cotext.baselines.runs import Run
+
+_HELD_OUT = "in a held-out set"
+
+
+def generate_backtranslation(
+    release: Location,
+    run: str | Path | Run,
+    *,
+    output: str | Path,
+    limit: int | None = None,
+    attempts: int = ATTEMPTS,
+    shard: tuple[int, int] | None = None,
+    tags: Mapping[Level, str] | None = None,
+    device: str = "auto",
+    precision: str | None = None,
+    batch_tokens: int | None = None,
+    **search: Any,
+) -> Release:
+    """Adds the config `LANGS-backtranslated`, from the monolingual rows in `run`'s source language.
+
+    `limit` is how many rows to translate, evenly spaced. `shard=(2, 4)` only leaves the second
+    quarter of the work in the cache, and returns `release` as it is. `tags` stand in for the rows'
+    own, for a model with tags on its source. `search` is as for `translate`.
+    """
+    with needing_extra("baselines"):
+        from cotext.baselines.runs import open_run
+        from cotext.baselines.translator import decoding_precision
+        from cotext.derived.generation import Decoder, back_translate
+
+    require_counts(limit=limit, attempts=attempts)
+    precision = decoding_precision(precision, device)
+    parent, opened = open_data(release), open_run(run)
+    settings = changed_search(opened.experiment.search, **search)
+    decoder = Decoder(opened, settings, tags or {}, device, precision, batch_tokens)
+    layout = decoder.layout
+    if layout.form == "context":
+        raise CotextError(f"{opened.folder}: writes context, and does not translate")
+    rows = Selection(parent, f"{layout.source}-monolingual", "train")
+    decoder.require_tags(rows)
+    batches = partial(parent.batches, rows.config, rows.split)
+    work, key = partial(back_translate, decoder, attempts), key_of(decoder.key, attempts)
+    chunks = ChunkedWork("back-translate", batches, rows.size, limit, work, key, precision)
+    if shard:
+        chunks.do_shard(*shard)
+        return parent
+    # That films share a line is no leak.
+    held = held_out_keys(parent) if rows.kind == "abstracts-monolingual" else set()
+    direction = layout.source, layout.target
+    return derive_release(
+        parent,
+        output,
+        "back-translation",
+        lambda child: _add_backtranslations(child, *direction, chunks.outcomes(), held),
+        model=decoder.settings,
+        limit=limit,
+        attempts=attempts,
+    )
+
+
+def _add_backtranslations(
+    child: Derivation, written: str, made: str, outcomes: Iterator[Outcome], held: set[int]
+) -> Tally:
+    """`outcomes` are in the language `made`, one for each monolingual row in `written`.
+
+    Those that have one of the overlap keys `held` are dropped.
+    """
+    parent, monolingual, langs = child.parent, f"{written}-monolingual", sorted([written, made])
+    kind = parent.config(monolingual).kind.removesuffix("-monolingual")
+    name, fates = "-".join([*langs, "backtranslated"]), Fates()
+    schema = schema_of(kind, langs, parent.config(monolingual).predicted)
+
+    def new_rows() -> Iterator[pa.RecordBatch]:
+        for batch in parent.batches(monolingual, "train"):
+            found = [_screened(each, held) for each in islice(outcomes, len(batch))]
+            fates.count(batch["source"].to_pylist(), found)
+            places, sentences = made_of(found)
+            rows = zip(batch.take(places).to_pylist(), sentences, strict=True)
+            yield pa.RecordBatch.from_pylist([_pair(*row, written, made) for row in rows], schema)
+
+    # The other direction stays, in an order that does not depend on which was made first.
+    earlier = parent.batches(name) if name in parent.manifest.configs else ()
+    other = (batch.filter(pc.equal(batch["synthetic"], written)) for batch in earlier)
+    rows = chain(new_rows(), other) if made < written else chain(other, new_rows())
+    child.write(name, "train", kind, langs, schema, rows)
+    if not fates.total.kept:
+        raise CotextError(f"{parent.folder}: no back-translation is usable: {fates.total.dropped}")
+    fates.enter(child, f"back-translations of {written}")
+    return fates.total
+
+
+def _pair(row: dict[str, Any], sentences: Sequence[str], written: str, made: str) -> dict[str, Any]:
+    texts = zip([*row.get("context", ()), row["text"]], sentences, strict=True)
+    *context, last = ({written: text, made: translation} for text, translation in texts)
+    row |= {"translation": last, "bead": "1-1", "synthetic": made}
+    if "context" not in row:
+        return row | {"corpus": BACK_TRANSLATED.name, "heading": {written: row["heading"]}}
+    size = len(context)
+    origins = {"context_origin": ["real"] * size, "context_ids": [None] * size}
+    return row | {"context": context, **origins, "slot": size}
+
+
+def _screened(outcome: Outcome, held: set[int]) -> Outcome:
+    """A model that has seen a test set may recite it."""
+    if isinstance(outcome, str) or not held or held.isdisjoint(overlap_keys(outcome[-1])):
+        return outcome
+    return _HELD_OUT
