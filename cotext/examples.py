@@ -7,10 +7,12 @@ from typing import Any, Literal
 from msgspec import Struct
 
 Protocol = Literal["sentences", "paper"]
+ExportFormat = Literal["moses", "tagged", "eos", "jsonl"]
 Level = Literal["domain", "corpus", "section"]
 Row = Mapping[str, Any]
 
 TAG_COLUMNS: tuple[Level, ...] = ("domain", "corpus", "section")
+HEADING_ID_SUFFIX = ":heading"
 _HEADING_COLUMNS = ("doc_id", "part", "heading", "section_origin")
 
 # Where a language lacks a heading, the paper put one in so that the two files stay parallel.
@@ -48,6 +50,8 @@ class Separator:
 
 
 SEPARATOR = Separator()
+# How a sentence that spells the separator is written in a window, so that it stays one sentence.
+ESCAPED_SEPARATOR = "_ eos"
 BACK_TRANSLATED = Tag("BT")
 Segment = str | Tag | Separator
 
@@ -130,17 +134,8 @@ def tag_name(row: Row, level: Level, predicted_sections: bool) -> str:
     return str(predicted or row[level])
 
 
-def tags_of(row: Row, predicted_sections: bool = False) -> list[Tag]:
-    return [Tag(tag_name(row, level, predicted_sections)) for level in TAG_COLUMNS]
-
-
 def render(segments: Iterable[Segment]) -> str:
     return " ".join(map(str, segments))
-
-
-def protocol_columns(protocol: Protocol) -> tuple[str, ...]:
-    """The columns that `under_protocol` reads."""
-    return ("id", "translation", "section", *_HEADING_COLUMNS) if protocol == "paper" else ()
 
 
 def under_protocol(rows: Iterable[Row], protocol: Protocol, split: str) -> Iterator[Row]:
@@ -162,7 +157,7 @@ def under_protocol(rows: Iterable[Row], protocol: Protocol, split: str) -> Itera
 
 
 def is_heading(row: Row) -> bool:
-    return bool(row["id"].endswith(":heading"))
+    return bool(row["id"].endswith(HEADING_ID_SUFFIX))
 
 
 def _headings(row: Row) -> dict[str, str] | None:

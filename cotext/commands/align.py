@@ -15,6 +15,8 @@ from cotext.errors import CotextError
 
 Text = str | Sequence[str] | Side
 MAX_BYTES = 4 << 30  # a file is held in memory
+# The signs that open a formula; the quote, which a spreadsheet strips first; and the escape itself.
+_ESCAPED_STARTS = tuple("=+-@＝＋－＠\"'")
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +125,13 @@ def _as_json(record: _Record, alignment: Alignment) -> str:
     return json.dumps(fields, ensure_ascii=False)
 
 
+def _as_cell(value: object) -> str:
+    """An apostrophe keeps text from running as a formula. A reader removes one, if it is there."""
+    text = " ".join(str(value).split())
+    is_unsafe = text.startswith(_ESCAPED_STARTS) or not text[:1].isprintable()
+    return f"'{text}" if is_unsafe and isinstance(value, str) else text
+
+
 @click.command()
 @click.argument("file", type=Path)
 @click.argument("translation", type=Path, required=False)
@@ -164,6 +173,6 @@ def command(
     for record, alignment in zip(records, alignments, strict=True):
         if tsv:
             for pair in alignment.pairs():
-                click.echo("\t".join(" ".join(str(cell).split()) for cell in (record.id, *pair)))
+                click.echo("\t".join(map(_as_cell, (record.id, *pair))))
         else:
             click.echo(_as_json(record, alignment))

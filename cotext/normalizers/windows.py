@@ -3,16 +3,17 @@
 import re
 from collections.abc import Sequence
 
-from cotext.examples import SEPARATOR
+from cotext.examples import ESCAPED_SEPARATOR, SEPARATOR
 
 _WRITTEN = str(SEPARATOR)
-_DEFUSED = _WRITTEN.replace("_", "_ ")
 _SEPARATOR = re.compile(rf"(?<!\S){SEPARATOR}(?!\S)")
 
 
 def join_window(sentences: Sequence[str]) -> str:
     """A sentence that spells the separator gets a space into it, so that it stays one sentence."""
-    return f" {_WRITTEN} ".join([sentence.replace(_WRITTEN, _DEFUSED) for sentence in sentences])
+    return f" {_WRITTEN} ".join(
+        [sentence.replace(_WRITTEN, ESCAPED_SEPARATOR) for sentence in sentences]
+    )
 
 
 def split_window(line: str) -> list[str]:

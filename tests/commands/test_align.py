@@ -111,3 +111,12 @@ def test_a_pipe_is_read_like_a_file():
     result = CliRunner().invoke(command, [f"/dev/fd/{reading}"])
     os.close(reading)
     assert json.loads(result.stdout)["id"] == "a"
+
+
+def test_no_cell_opens_a_formula_and_the_text_can_be_had_back(write):
+    texts = ["=1+1 is 2.", "+33 1 45 67.", "- Yes, 1984.", "@SUM(77)", '"=88*3"', "'Tis 99.", "A=5"]
+    file = write("a.jsonl", json.dumps({"id": "=A1", "src": texts, "tgt": texts}))
+    table = [line.split("\t")[:3] for line in run(file, "--tsv").stdout.splitlines()]
+    assert {cell[0] for row in table for cell in row} == {"'", "A"}
+    unescaped = [[cell.removeprefix("'") for cell in row] for row in table]
+    assert unescaped == [["=A1", text, text] for text in texts]

@@ -1,10 +1,15 @@
 import gzip
 import json
 
+import pyarrow as pa
 import pytest
+from click.testing import CliRunner
 
 import cotext
+from cotext.commands.cli import main
+from cotext.release.protocols import under_protocol
 from tests.raw_files import build, pubmed, record, sentences, write
+from tests.small_releases import pair, write_release
 
 TITLES = "Asthma in 120 rural children.", "Asthme chez 120 enfants ruraux."
 TITLE = "<ArticleTitle>{}</ArticleTitle><VernacularTitle>{}</VernacularTitle>".format(*TITLES)
@@ -70,3 +75,38 @@ def test_mistakes_write_nothing(release, tmp_path, options, message):
     with pytest.raises(cotext.CotextError, match=message):
         cotext.export(release[0], output=tmp_path / "x", **{"split": release[1]} | options)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_users_own_files_are_replaced_only_by_force(release, tmp_path):
+    write(tmp_path, {"corpus.fr": "Le mien."})
+    arguments = ["export", str(release[0]), "--split", release[1], "-o", f"{tmp_path}/corpus"]
+    refused = CliRunner().invoke(main, arguments)
+    assert refused.exit_code == 1 and "corpus.fr: cotext did not write it" in refused.stderr
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["Le mien."]
+    assert CliRunner().invoke(main, [*arguments, "--force"]).exit_code == 0
+    assert exported(release, tmp_path / "corpus")["corpus.fr"] == [TITLES[1], *FRENCH]
+
+
+def test_standard_output_takes_one_file(release, capfd):
+    cotext.export(release[0], split=release[1], format="jsonl", output="-")
+    assert len([json.loads(line) for line in capfd.readouterr().out.splitlines()]) == 4
+    with pytest.raises(cotext.CotextError, match="a file for each language"):
+        cotext.export(release[0], split=release[1], output="/dev/stdout")
+
+
+def test_odd_rows_cannot_shift_the_pairs(tmp_path):
+    odd = pair("a", 0, "One\r\ntwo.", "Un\rdeux.")
+    configs = {"en-fr": {"train": [odd], "test": [odd | {"translation": {"en": "Alone."}}]}}
+    folder = write_release(tmp_path / "release", configs).folder
+    lines = {"x.en": ["One two."], "x.fr": ["Un deux."]}
+    assert exported((folder, "train"), tmp_path / "x") == lines
+    with pytest.raises(cotext.CotextError, match="a row without its text"):
+        exported((folder, "test"), tmp_path / "x")
+    assert (tmp_path / "x.en").read_text() == "One two.\n"
+
+
+def test_a_section_that_spans_two_batches_gets_one_heading(tmp_path):
+    rows = [pair("a", n, heading={"en": "Findings"}, part=n // 2) for n in range(3)]
+    table = write_release(tmp_path, {"en-fr": {"train": rows}}).table("en-fr")
+    lines = pa.Table.from_batches(under_protocol(table.to_batches(1), "paper", "train"))
+    assert lines["id"].to_pylist() == ["a:0:heading", "a:0", "a:1", "a:2:heading", "a:2"]
