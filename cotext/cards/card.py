@@ -5,6 +5,7 @@ from typing import Any, get_args
 
 import yaml
 
+from cotext.cards.redaction import WITHHELD
 from cotext.cards.statistics import Statistics
 from cotext.cards.templating import render
 from cotext.documents import SectionTag
@@ -36,6 +37,7 @@ def render_card(release: Release, statistics: Statistics, with_rows: bool = True
         {"finalize": _as_text},
         manifest=manifest,
         with_rows=with_rows,
+        withholds_names=WITHHELD in manifest.skipped_files.values(),
         kinds={config.kind for config in manifest.configs.values()},
         default=release.default_config,
         statistics=statistics,

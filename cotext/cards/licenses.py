@@ -8,10 +8,12 @@ import numpy as np
 import numpy.typing as npt
 import pyarrow as pa
 import pyarrow.compute as pc
-from xxhash import xxh3_64_intdigest
 
 from cotext.cards.pages import commit_with_pages
+from cotext.cards.redaction import RESTRICTED, redacted
 from cotext.errors import CotextError
+from cotext.normalizers.bulk import hashes_of
+from cotext.normalizers.fingerprints import is_among
 from cotext.release.accounts import counted_configs
 from cotext.release.derive import deriving
 from cotext.release.reader import Release
@@ -54,7 +56,8 @@ def filter_licenses(
 ) -> Release:
     """Derives a release of the rows that have an open licence, or one that `allow` names.
 
-    Context that a kept row borrowed from any other row is taken out of its window.
+    Context that a kept row borrowed from any other row is taken out of its window, and
+    the manifest names no file or document that was left out.
     """
     with deriving(release, output) as child:
         parent = child.parent
@@ -71,8 +74,8 @@ def filter_licenses(
                     if config.kind == "subtitles":
                         rows = (_without_restricted_context(batch, lenders) for batch in rows)
                     child.replace(name, split, rows)
-        manifest = child.finish("licence filter", "restricted licence", licenses=kept)
-        return commit_with_pages(child.writer, manifest)
+        manifest = child.finish("licence filter", RESTRICTED, licenses=kept)
+        return commit_with_pages(child.writer, redacted(Release(child.folder, manifest)))
 
 
 def _under(licenses: list[str], batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -83,7 +86,7 @@ def _under(licenses: list[str], batches: Iterable[pa.RecordBatch]) -> Iterator[p
 def _lenders(release: Release, licenses: list[str]) -> _Hashes:
     """The subtitle rows that may lend context, as sorted hashes: eight bytes a row."""
     hashes = [
-        _hashed(batch["id"])
+        hashes_of(batch["id"])
         for name in counted_configs(release.manifest)
         if release.config(name).kind == "subtitles"
         for batch in _under(licenses, release.batches(name, columns=["id", "license"]))
@@ -91,16 +94,11 @@ def _lenders(release: Release, licenses: list[str]) -> _Hashes:
     return np.sort(np.concatenate([np.empty(0, np.uint64), *hashes]))
 
 
-def _hashed(ids: pa.Array) -> _Hashes:
-    encoded = ids.fill_null("").cast(pa.binary()).to_pylist()
-    return np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(ids))
-
-
 def _without_restricted_context(batch: pa.RecordBatch, lenders: _Hashes) -> pa.RecordBatch:
     own = pc.is_in(batch["context_origin"].flatten(), pa.array(_OWN_ORIGINS))
     stays = own.to_numpy(zero_copy_only=False).copy()
-    named = _hashed(batch["context_ids"].flatten().filter(~stays))
-    stays[~stays] = lenders.searchsorted(named, "right") > lenders.searchsorted(named, "left")
+    named = hashes_of(batch["context_ids"].flatten().filter(~stays).fill_null(""))
+    stays[~stays] = is_among(named, lenders)
     if stays.all():
         return batch
     # Places among all the pairs of context in the batch, before the removal and after it.

@@ -9,7 +9,9 @@ from cotext.release.writer import ReleaseWriter
 
 
 def commit_with_pages(writer: ReleaseWriter, manifest: Manifest) -> Release:
-    staged = Release(writer.folder, manifest)
-    statistics = measure(staged)
-    pages = {CARD: render_card(staged, statistics), REPORT: render_report(staged, statistics)}
-    return writer.commit(manifest, pages)
+    return writer.commit(manifest, render_pages(Release(writer.folder, manifest)))
+
+
+def render_pages(release: Release) -> dict[str, str]:
+    statistics = measure(release)
+    return {CARD: render_card(release, statistics), REPORT: render_report(release, statistics)}

@@ -8,6 +8,7 @@ from itertools import accumulate
 from math import ceil
 
 from cotext.cards.excerpts import completed_window, excerpts
+from cotext.cards.redaction import WITHHELD
 from cotext.cards.statistics import SCORE_BINS, PairStatistics, Statistics
 from cotext.cards.templating import render
 from cotext.documents import SectionTag
@@ -53,6 +54,7 @@ def render_report(release: Release, statistics: Statistics) -> str:
         "report.html.jinja",
         {"autoescape": True, "finalize": _shown},
         manifest=release.manifest,
+        withholds_names=WITHHELD in release.manifest.skipped_files.values(),
         digest=release.digest,
         units=counted_configs(release.manifest),
         statistics=statistics,

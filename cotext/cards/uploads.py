@@ -7,6 +7,8 @@ from typing import Any
 import tomli_w
 
 from cotext.cards.card import render_card
+from cotext.cards.pages import render_pages
+from cotext.cards.redaction import redacted, without_skipped_files
 from cotext.cards.statistics import measure
 from cotext.errors import CotextError
 from cotext.release.manifest import CARD, MANIFEST
@@ -17,10 +19,14 @@ RECIPE = "recipe.toml"
 Upload = dict[str, Path | bytes]
 
 
-def whole_release(release: Release) -> Upload:
+def whole_release(release: Release, public: bool) -> Upload:
     """What the manifest lists, and nothing else that lies in the folder."""
     manifest = release.manifest
     upload: Upload = {shard.path: release.folder / shard.path for shard in manifest.shards}
+    if public and (shown := redacted(release)) != manifest:
+        rendered = render_pages(Release(release.folder, shown))
+        pages = {name: text.encode() for name, text in rendered.items()}
+        return {**upload, **pages, MANIFEST: shown.with_pages(pages).to_json()}
     for name, sha256 in manifest.pages.items():
         # A shard's name tells its content, but a later build may have replaced a page.
         upload[name] = content = (release.folder / name).read_bytes()
@@ -29,8 +35,10 @@ def whole_release(release: Release) -> Upload:
     return upload | {MANIFEST: manifest.to_json()}
 
 
-def recipe_alone(release: Release) -> Upload:
-    """No shard, and no report, which quotes the corpus."""
+def recipe_alone(release: Release, public: bool) -> Upload:
+    """No shard, and no report, which quotes the corpus. It names the inputs, for the rebuild."""
+    if public:
+        release = Release(release.folder, without_skipped_files(release.manifest))
     pages = {
         CARD: render_card(release, measure(release), with_rows=False).encode(),
         RECIPE: tomli_w.dumps(_without_nulls(release.manifest.recipe)).encode(),

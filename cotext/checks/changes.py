@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cotext.builders.engine import literal, start_engine
+from cotext.cards.redaction import WITHHELD
 from cotext.checks.views import Views
 from cotext.errors import CotextError
 from cotext.release.manifest import MANIFEST, Manifest, read_manifest
@@ -65,6 +66,8 @@ def _inputs(old: Manifest, new: Manifest) -> Iterator[str]:
             {each.name: each.sha256 for each in account.inputs} if account else {}
             for account in (old.sources.get(source), new.sources.get(source))
         )
+        if WITHHELD in (*before.values(), *after.values()):
+            continue
         added = {name: after[name] for name in after.keys() - before.keys()}
         removed = {name: before[name] for name in before.keys() - after.keys()}
         moved = set(added.values()) & set(removed.values())

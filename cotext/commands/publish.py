@@ -67,7 +67,7 @@ def publish(
         if filters and (keep_filtered or not is_open(whole, allow_license)):
             sent = filter_licenses(release, output=keep_filtered or scratch, allow=allow_license)
             require_sound(sent)
-        upload = recipe_alone(sent) if recipe_only else whole_release(sent)
+        upload = recipe_alone(sent, public) if recipe_only else whole_release(sent, public)
         refuse_own_token(upload)
         files = {
             name: content.stat().st_size if isinstance(content, Path) else len(content)
