@@ -1,4 +1,4 @@
-"""A Hugging Face encoder-decoder, such as Marian, as a `Model`."""
+"""A Hugging Face encoder-decoder, such as Marian or NLLB, as a `Model`."""
 
 import inspect
 from collections.abc import Mapping
@@ -22,6 +22,9 @@ class Pretrained(Model):
         super().__init__()
         config = vocabulary.config()
         setattr(config, "dropout_rate" if hasattr(config, "dropout_rate") else "dropout", dropout)
+        for layerdrop in ("encoder_layerdrop", "decoder_layerdrop"):
+            if hasattr(config, layerdrop):  # `training.dropout` is the run's only such setting
+                setattr(config, layerdrop, 0.0)
         options: dict[str, Any] = {"dtype": torch.float32, "trust_remote_code": False}
         options["attn_implementation"] = "eager"  # the fused kind trains slowly on the CPU
         if name is None:
@@ -31,11 +34,15 @@ class Pretrained(Model):
                 inner = AutoModelForSeq2SeqLM.from_pretrained(name, config=config, **options)
         self.encoder, self.stack = inner.get_encoder(), inner.get_decoder()
         self.output = inner.get_output_embeddings()
-        self.longest = getattr(config, "max_position_embeddings", None)
-        self.start = config.decoder_start_token_id
-        # The first T5 models scale the states that meet their tied embeddings.
+        # The target's language follows the start. It is never predicted, and so has no loss.
+        self.forced_start = vocabulary.forced_start
+        positions = getattr(config, "max_position_embeddings", None)
+        self.longest = positions and positions - len(self.forced_start)
+        start = config.decoder_start_token_id  # mBART's may be unset: it starts from the end
+        self.start = vocabulary.end if start is None else start
+        # The first T5 models scale the states that meet their tied embeddings; mT5 never does.
         self.is_t5 = config.model_type.endswith("t5")
-        is_tied_t5 = self.is_t5 and config.tie_word_embeddings
+        is_tied_t5 = self.is_t5 and config.model_type != "mt5" and config.tie_word_embeddings
         self.scale = (
             config.d_model**-0.5 if getattr(config, "scale_decoder_outputs", is_tied_t5) else 1
         )
@@ -52,8 +59,15 @@ class Pretrained(Model):
 
     def forward(self, batch: Batch) -> Tensor:
         previous, source = self.shifted(batch.target), self.encode(batch.source)
+        if self.forced_start:
+            previous = torch.cat([self.opening(previous), previous[:, 1:]], 1)
         states: Tensor = self.stack(input_ids=previous, use_cache=False, **source)[0]
-        return states * self.scale
+        return states[:, len(self.forced_start) :] * self.scale
+
+    def opening(self, rows: Tensor) -> Tensor:
+        """What the decoder reads before it predicts anything, for each of `rows`."""
+        ids = self.start, *self.forced_start
+        return torch.stack([rows.new_full((len(rows),), number) for number in ids], 1)
 
     def shifted(self, target: Rows) -> Tensor:
         return target.ids.roll(1, 1).masked_fill(target.positions == 0, self.start)
@@ -80,9 +94,10 @@ class Pretrained(Model):
     def _require_same_logits(self, inner: Any, bias: Tensor | None, name: str) -> None:
         probe = padded([[5, 6, 7]])
         ours = self.output(self(Batch(probe, probe))) + (0 if bias is None else bias)
-        previous = torch.tensor([[self.start, 5, 6]])
-        if not ours.allclose(inner(probe.ids, decoder_input_ids=previous).logits, atol=1e-3):
-            raise CotextError(f"{name}: cotext cannot drive this kind of model")
+        previous = torch.tensor([[self.start, *self.forced_start, 5, 6]])
+        theirs = inner(probe.ids, decoder_input_ids=previous).logits[:, -3:]
+        if not ours.allclose(theirs, rtol=1e-3, atol=1e-3):
+            raise CotextError(f"{name}: cotext does not get this {type(inner).__name__}'s logits")
 
     @torch.no_grad()
     def _grow(self, vocabulary: PretrainedVocabulary, bias: Tensor | None, is_new: bool) -> None:
@@ -117,12 +132,11 @@ class _Decoder:
 
     def step(self, previous: Tensor | None) -> Tensor:
         model, mask = self._model, self._source["encoder_attention_mask"]
-        if previous is None:
-            previous = mask.new_full((len(mask),), model.start)
+        ids = model.opening(mask) if previous is None else previous.reshape(-1, 1)
         arguments = {self._cache_name: self._cache, **self._source}
-        result = model.stack(input_ids=previous.reshape(-1, 1), use_cache=True, **arguments)
+        result = model.stack(input_ids=ids, use_cache=True, **arguments)
         self._cache = result[self._cache_name]
-        logits: Tensor = model.output(result[0] * model.scale)
+        logits: Tensor = model.output(result[0][:, -1] * model.scale)
         return logits.view(-1, self._beam, logits.shape[-1])
 
     def follow(self, parents: Tensor) -> None:

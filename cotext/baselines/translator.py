@@ -15,7 +15,14 @@ from cotext.baselines.devices import find_device, find_dtype
 from cotext.baselines.experiment import Experiment, Search
 from cotext.baselines.loss import token_losses
 from cotext.baselines.model import Model
-from cotext.baselines.search import AllowedIds, Constraints, Hypothesis, beam_width, search
+from cotext.baselines.search import (
+    AllowedIds,
+    BeamRules,
+    Constraints,
+    Hypothesis,
+    beam_width,
+    search,
+)
 from cotext.baselines.vocabulary import Vocabulary
 from cotext.documents import ContrastiveItem
 from cotext.errors import CotextError
@@ -68,6 +75,23 @@ class Translator:
         self.device = model.output.weight.device
         self.batch_tokens = batch_tokens or _batch_tokens(self.device)
         self._pays_for_padding = self.device.type == "cpu"  # a GPU would idle instead
+        self._rules = BeamRules()
+        self._source_vocabulary = vocabulary
+        self._first_untrained: int | None = None
+        if experiment.model.pretrained:
+            self._follow_transformers()
+
+    def _follow_transformers(self) -> None:
+        """So that a pretrained model decodes as it does under `generate`."""
+        from cotext.baselines.pretrained_vocabulary import PretrainedVocabulary
+
+        vocabulary, layout = self.vocabulary, self.layout
+        assert isinstance(vocabulary, PretrainedVocabulary)
+        self._rules = BeamRules.of_transformers(len(vocabulary.forced_start))
+        if not (self.experiment.training.updates or self.experiment.fine_tunes):
+            self._source_vocabulary = vocabulary.as_published()
+            if layout.form == "sentence" and not layout.target_levels:
+                self._first_untrained = vocabulary.first_byte
 
     def translate_rows(
         self,
@@ -114,7 +138,7 @@ class Translator:
         prefixes = prefixes or [()] * len(sources)
         settings = search or self.experiment.search
         keys = (keys or range(len(sources))) if settings.sample else [0] * len(sources)
-        source_ids = self.vocabulary.encode(sources, "source")
+        source_ids = self._source_vocabulary.encode(sources, "source")
         prefix_ids = [tuple(ids[:-1]) for ids in self.vocabulary.encode(prefixes, "target")]
         constraints = {
             index: Constraints(self._limit(len(ids), len(prefix), SEPARATOR in source), prefix, key)
@@ -166,7 +190,12 @@ class Translator:
                 rows = moved(padded([sources[index] for index in group]), self.device)
                 decoder = self.model.decoder(rows, beam)
                 found = search(
-                    decoder, [constraints[i] for i in group], allowed, settings, self.device
+                    decoder,
+                    [constraints[i] for i in group],
+                    allowed,
+                    settings,
+                    self.device,
+                    self._rules,
                 )
                 if not all(found):
                     raise CotextError("the model gives no finite score: its weights are damaged")
@@ -228,7 +257,7 @@ class Translator:
         ]
         first_banned = vocabulary.id_of(SEPARATOR) + (self.layout.form != "sentence")
         banned = [*vocabulary.unwritable, *range(first_banned, vocabulary.size)]
-        return AllowedIds(vocabulary.end, openings, banned)
+        return AllowedIds(vocabulary.end, openings, banned, self._first_untrained)
 
     def _read(self, hypothesis: Hypothesis, constraint: Constraints) -> Translation:
         segments = self.vocabulary.decode(hypothesis.ids)

@@ -65,7 +65,9 @@ def test_the_cached_search_scores_as_the_model_does(untuned):
     sources = [[5, 6, 7, 1], [8, 1], [9, 9, 1]]
     constraints = [Constraints(5), Constraints(40), Constraints(8)]
     found = untuned.search_ids(sources, constraints, Search(beam=3, length_penalty=0))
-    targets = [[*best.ids, untuned.vocabulary.end] for best in found]
+    # As under `generate`, the end that is forced at the limit costs nothing.
+    ended = [[*best.ids, untuned.vocabulary.end] for best in found]
+    targets = [ids[: each.limit - 1] for ids, each in zip(ended, constraints, strict=True)]
     losses = untuned.pair_losses(list(zip(sources, targets, strict=True)))
     assert [-best.score for best in found] == pytest.approx(losses, abs=1e-3)
 
