@@ -14,13 +14,16 @@ COMMANDS = {
     "train": ["train"],
     "translate": ["translate"],
     "score": ["score_translation", "score_tags", "score_contrastive", "export_candidates"],
-    "generate": ["generate_backtranslation", "generate_context", "generate_retrieved"],
+    "generate": [],
     "reproduce": ["reproduce"],
     "tag": ["tag"],
     "marian": ["export_marian"],
 }
 _HOMES = {name: f"commands.{module}" for module, names in COMMANDS.items() for name in names} | {
     "CotextError": "errors",
+    "generate_backtranslation": "derived.backtranslation",
+    "generate_context": "derived.contexts",
+    "generate_retrieved": "derived.retrieval",
     "load_experiment": "baselines.experiment",
     "open_run": "baselines.runs",
     "filter_licenses": "cards.licenses",

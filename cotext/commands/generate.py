@@ -9,15 +9,7 @@ import click
 
 import cotext
 from cotext.commands.train import device_option
-
-
-def __getattr__(name: str) -> Any:
-    from importlib import import_module
-
-    homes = {"backtranslation": "backtranslation", "context": "contexts", "retrieved": "retrieval"}
-    if not name.startswith("generate_"):
-        raise AttributeError(name)
-    return getattr(import_module(f"cotext.derived.{homes[name.removeprefix('generate_')]}"), name)
+from cotext.derived import ATTEMPTS
 
 
 def _parse_shard(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -43,7 +35,7 @@ _release_options = _options(
     click.option("--limit", type=int, help="Work on this many rows, evenly spaced."),
 )
 _model_options = _options(
-    click.option("--attempts", default=4, show_default=True, help="For each row, at most."),
+    click.option("--attempts", default=ATTEMPTS, show_default=True, help="For each row, at most."),
     click.option(
         "--shard",
         metavar="I/N",

@@ -13,15 +13,10 @@ from cotext.commands.train import device_option
 from cotext.errors import CotextError, needing_extra
 
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator, Mapping, Sequence
-
-    import pyarrow as pa
+    from collections.abc import Collection, Mapping, Sequence
 
     from cotext.baselines.data import Location
-    from cotext.baselines.reproduction.plan import Derived
     from cotext.baselines.reproduction.report import Report
-    from cotext.baselines.runs import Run
-    from cotext.corpora.recipe import Completion
     from cotext.release.reader import Release
 
 
@@ -70,10 +65,7 @@ def reproduce(
     for paper, plan in plans.items():
         _known("scale", scale, list(plan.scales))
         folder = Path(work or Path(output, "work"), f"{paper}-{scale}")
-        derive = partial(_derive, device=device)
-        workshop = Workshop(
-            plan, scale, release, folder, derive, device, overrides or {}, **narrowing
-        )
+        workshop = Workshop(plan, scale, release, folder, device, overrides or {}, **narrowing)
         benches[paper] = Bench(workshop)
     Path(output).mkdir(parents=True, exist_ok=True)
     reports = []
@@ -95,55 +87,6 @@ def _test_sets(release: Release) -> list[str]:
     configs = [each for each in release.manifest.configs.values() if each.kind == "abstracts"]
     splits = {split for config in configs for split in config.splits if split.startswith("test")}
     return sorted(split.removeprefix("test.") for split in splits)
-
-
-def _derive(
-    derived: Derived,
-    release: Release,
-    runs: Sequence[Run],
-    output: Path,
-    options: Mapping[str, Any],
-    device: str,
-) -> Release:
-    from cotext.commands import generate
-
-    if runs:
-        precision = runs[0].experiment.training.precision
-        options = {"output": output, "device": device, "precision": precision, **options}
-    match derived.step:
-        case "backtranslation":
-            return generate.generate_backtranslation(release, runs[0], **options)
-        case "context":
-            return generate.generate_context(release, runs, **options)
-        case "retrieval":
-            return generate.generate_retrieved(release, output=output, config="en-fr")
-        case "completion":
-            return _completed_again(release, derived.seed, output)
-
-
-def _completed_again(release: Release, seed: int, output: Path) -> Release:
-    """With other random and partly copied contexts. A build's seed would move the splits too."""
-    from cotext.builders.subtitles.completion import complete
-    from cotext.builders.subtitles.pool import Pool
-    from cotext.cache import scratch_folder
-    from cotext.cards.pages import commit_with_pages
-    from cotext.release.derive import deriving
-
-    config, langs = "en-ru", ("en", "ru")
-    strategies: tuple[Completion, ...] = ("random", "partial-copy")
-    seed += release.manifest.recipe["seed"]  # never the one that the release was built with
-
-    def completed(strategy: Completion, pool: Pool) -> Iterator[pa.RecordBatch]:
-        first = 0
-        for batch in release.batches(config, "train"):
-            yield complete(batch, first, strategy, pool, seed)
-            first += len(batch)
-
-    with deriving(release.folder, output) as child, scratch_folder() as folder:
-        pool = Pool(release.batches(config, "train", ["id", "translation"]), langs, folder)
-        for strategy in strategies:
-            child.write_like(config, f"{config}-{strategy}", "train", completed(strategy, pool))
-        return commit_with_pages(child.writer, child.finish("completion", seed=seed))
 
 
 def _listed(_: click.Context, __: click.Parameter, values: Sequence[str]) -> list[str]:

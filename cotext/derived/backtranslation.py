@@ -16,8 +16,9 @@ from cotext.baselines.experiment import changed_search
 from cotext.builders.derived.chunks import Fates, Outcome, made_of
 from cotext.cache import key_of
 from cotext.checks.leaks import held_out_keys
+from cotext.derived import ATTEMPTS
 from cotext.derived.chunks import ChunkedWork
-from cotext.derived.steps import ATTEMPTS, derive_release, require_counts
+from cotext.derived.steps import derive_release, require_counts
 from cotext.errors import CotextError, needing_extra
 from cotext.examples import BACK_TRANSLATED, Level
 from cotext.normalizers.fingerprints import overlap_keys

@@ -17,8 +17,9 @@ from cotext.builders.derived.chunks import Fates, Outcome, made_of
 from cotext.builders.subtitles.completion import ContextFill, fill_places, incomplete
 from cotext.cache import key_of
 from cotext.corpora.links import CONTEXT_SIZE
+from cotext.derived import ATTEMPTS
 from cotext.derived.chunks import ChunkedWork
-from cotext.derived.steps import ATTEMPTS, derive_release, require_counts
+from cotext.derived.steps import derive_release, require_counts
 from cotext.errors import CotextError, needing_extra
 from cotext.release.derive import Derivation
 from cotext.release.manifest import Tally

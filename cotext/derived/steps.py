@@ -11,8 +11,6 @@ from cotext.release.derive import Derivation, deriving
 from cotext.release.manifest import Tally
 from cotext.release.reader import Release
 
-ATTEMPTS = 4  # for each row that a model works on
-
 
 def require_counts(**counts: int | None) -> None:
     for name, count in counts.items():

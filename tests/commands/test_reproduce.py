@@ -277,11 +277,25 @@ def test_other_seeds_change_the_contexts_and_keep_the_splits(reports, release, w
 def test_a_second_call_reuses_everything(reports, release, work, tmp_path, monkeypatch):
     monkeypatch.delattr(Translator, "__init__")
     monkeypatch.delattr("cotext.baselines.trainer.Learner")
-    monkeypatch.delattr("cotext.commands.generate.generate_backtranslation")
+    monkeypatch.delattr("cotext.baselines.reproduction.workshop.generate_backtranslation")
     cotext.reproduce("subtitles-6", data=release, output=tmp_path, scale="tiny", work=work)
     for suffix in ("json", "md", "svg"):
         name = f"subtitles-6.{suffix}"
         assert (tmp_path / name).read_bytes() == (work.parent / name).read_bytes()
+
+
+def test_new_code_decodes_again_and_keeps_the_runs(reports, release, work, tmp_path, monkeypatch):
+    copy = shutil.copytree(work / "subtitles-tiny", tmp_path / "work" / "subtitles-tiny")
+    before = set(copy.glob("translations/*")), set(copy.glob("releases/*"))
+    shards = list(copy.glob("releases/seed2-*/data/*/*.parquet"))
+    shards[0].unlink()
+    monkeypatch.delattr("cotext.baselines.trainer.Learner")
+    monkeypatch.setattr("cotext.baselines.versions.code_version", lambda module: "another")
+    systems = ["random-seed2"]
+    cotext.reproduce("subtitles-4", data=release, output=tmp_path, scale="tiny", systems=systems)
+    assert set(copy.glob("translations/*")) > before[0]
+    assert set(copy.glob("releases/*")) == before[1]
+    assert shards[0].exists()
 
 
 def test_a_file_of_the_users_is_replaced_only_by_force(reports, release, work, tmp_path):

@@ -1,7 +1,8 @@
 """Makes the runs and derived releases that tables ask for, once, and keeps them in a folder."""
 
+import shutil
 import sys
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -15,18 +16,19 @@ from cotext.baselines.reproduction.report import NOT_RUN, Trained, Unavailable
 from cotext.baselines.runs import Run
 from cotext.baselines.trainer import train_run
 from cotext.cache import file_digest, key_of
+from cotext.derived.backtranslation import generate_backtranslation
+from cotext.derived.completion import complete_again
+from cotext.derived.contexts import generate_context
+from cotext.derived.retrieval import generate_retrieved
 from cotext.errors import CotextError
 from cotext.examples import TAG_COLUMNS
-from cotext.release.manifest import CARD
+from cotext.files import LOCK, locking
 from cotext.release.reader import Release, open_release
 
 _NEEDED_TO_RETRIEVE = {
     "general-domain text": pc.field("domain") == "G",
     "Medline title": (pc.field("corpus") == "MED") & (pc.field("section") == "H1"),
 }
-
-# Writes a derived release into a folder. Builders do that, which baselines may not import.
-Deriver = Callable[[Derived, Release, Sequence[Run], Path, Mapping[str, Any]], Release]
 
 
 @dataclass(slots=True)
@@ -35,13 +37,13 @@ class Workshop:
     scale: str
     release: Release
     folder: Path
-    derive: Deriver
     device: str = "auto"
     overrides: Mapping[str, Any] = field(default_factory=dict)
     systems: Collection[str] = ()  # these and the next two narrow the tables; empty is all
     directions: Collection[str] = ()
     test_sets: Collection[str] = ()
     _runs: dict[Job, Run] = field(default_factory=dict, init=False)
+    _releases: dict[Path, Release] = field(default_factory=dict, init=False)
     # The runs of the table in hand, with what each does without.
     _used: dict[Job, list[str]] = field(default_factory=dict, init=False)
 
@@ -112,12 +114,31 @@ class Workshop:
         runs = list(map(self._trained, jobs))
         options = self.plan.scales[self.scale].generation.get(name, {})
         weights = [file_digest(run.weights_file) for run in runs]
+        # The code is no part of this key: runs have trained on the release, and must outlive it.
         key = key_of(derived, self.release.digest, weights, options)
         folder = self.folder / "releases" / f"{name}-{key[:12]}"
-        if (folder / CARD).is_file():  # which is written last
-            return open_release(folder)
-        print(f"release {name}", file=sys.stderr)
-        return self.derive(derived, self.release, runs, folder, options)
+        if folder not in self._releases:
+            if not (release := _kept_if_intact(folder)):
+                print(f"release {name}", file=sys.stderr)
+                release = self._derive(derived, runs, folder, options)
+            self._releases[folder] = release
+        return self._releases[folder]
+
+    def _derive(
+        self, derived: Derived, runs: Sequence[Run], output: Path, options: Mapping[str, Any]
+    ) -> Release:
+        if runs:
+            precision = runs[0].experiment.training.precision
+            options = {"device": self.device, "precision": precision, **options}
+        match derived.step:
+            case "backtranslation":
+                return generate_backtranslation(self.release, runs[0], output=output, **options)
+            case "context":
+                return generate_context(self.release, runs, output=output, **options)
+            case "retrieval":
+                return generate_retrieved(self.release, output=output, config="en-fr")
+            case "completion":
+                return complete_again(self.release, derived.seed, output)
 
     def _require_retrieval(self, job: Job) -> None:
         config = "-".join(sorted([job.source, job.target]))
@@ -125,6 +146,29 @@ class Workshop:
             batches = self.release.batches(config, "train", TAG_COLUMNS)
             if not any(len(batch.filter(condition)) for batch in batches):
                 raise Unavailable(f"the release has no {what}")
+
+
+def _kept_if_intact(folder: Path) -> Release | None:
+    """The derived release in `folder`. What is left of a damaged one is removed."""
+    if release := _intact(folder):
+        return release
+    with locking(folder):
+        if release := _intact(folder):  # another process has just finished it
+            return release
+        for left in set(folder.iterdir()) - {folder / LOCK}:
+            if left.is_dir():
+                shutil.rmtree(left)
+            else:
+                left.unlink()
+    return None
+
+
+def _intact(folder: Path) -> Release | None:
+    try:
+        release = open_release(folder)
+    except CotextError:
+        return None
+    return None if any(release.damaged(release.manifest.shards)) else release
 
 
 def _summary(run: Run) -> Trained:
