@@ -64,11 +64,21 @@ def one_to_one(count):
     return [f"{n};{n}" for n in range(1, count + 1)]
 
 
+def speech_of(film, pairs=SPEECH):
+    """`pairs` with `film` in each long line, since copies of one text would be one film."""
+    return [
+        tuple(f"{text[:-1]} {film}{text[-1]}" if len(pair[0]) > 12 else text for text in pair)
+        for pair in pairs
+    ]
+
+
 def opus_films(films=(7,), pairs=SPEECH):
+    """The first film has `pairs` as they are."""
     files = {"en-ru.xml": alignment(*(link_group(one_to_one(len(pairs)), film) for film in films))}
     for film in films:
-        files[f"en/1999/{film}/1.xml.gz"] = document([first for first, _ in pairs])
-        files[f"ru/1999/{film}/2.xml.gz"] = document([second for _, second in pairs])
+        own = pairs if film == films[0] else speech_of(film, pairs)
+        files[f"en/1999/{film}/1.xml.gz"] = document([first for first, _ in own])
+        files[f"ru/1999/{film}/2.xml.gz"] = document([second for _, second in own])
     return files
 
 
@@ -88,9 +98,9 @@ def srt(texts, times=None):
     )
 
 
-def srt_film(name="film"):
+def srt_film(name="film", pairs=SPEECH):
     return {
-        f"{name}.{lang}.srt": srt([pair[side] for pair in SPEECH])
+        f"{name}.{lang}.srt": srt([pair[side] for pair in pairs])
         for side, lang in enumerate(("en", "ru"))
     }
 

@@ -19,6 +19,7 @@ from cotext.errors import CotextError
 
 LINKS_IN_A_BATCH = 50_000
 CONTEXT_SIZE = 3
+SIDES = ("first", "second")  # the columns of text
 
 
 class Role(IntEnum):
@@ -28,7 +29,7 @@ class Role(IntEnum):
     WINDOW = auto()  # the last pair of an `_eos` window
 
 
-class Fate(IntEnum):
+class DropReason(IntEnum):
     """Whether a link or a film is kept, and if not, why."""
 
     KEPT = 0
@@ -48,9 +49,11 @@ class Fate(IntEnum):
     NOTHING_KEPT = auto()
 
     @property
-    def reason(self) -> str | None:
+    def label(self) -> str | None:
         return self.name.lower().replace("_", " ").replace("held out", "held-out") if self else None
 
+
+Fate = DropReason  # as the readers still name it
 
 LINKS = pa.schema(
     {
@@ -91,7 +94,7 @@ class Film:
 @dataclass(frozen=True, slots=True)
 class Counted:
     unit: str
-    fates: Mapping[str | None, int]  # by the reason for dropping, which is None for what was kept
+    by_reason: Mapping[str | None, int]  # for dropping, which is None for what was kept
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,10 +117,10 @@ def links_of(first: pa.Array, second: pa.Array | None, **columns: Any) -> pa.Tab
     count = len(first)
     fate = np.broadcast_to(np.asarray(columns.pop("fate", 0), np.uint8), count).copy()
     for texts in [first] if second is None else [first, second]:
-        empty = Fate.NO_TEXT if second is None else Fate.UNALIGNED
+        empty = DropReason.NO_TEXT if second is None else DropReason.UNALIGNED
         fate[(fate == 0) & (pc.binary_length(texts).to_numpy() == 0)] = empty
         damaged = pc.match_substring_regex(texts, "\N{REPLACEMENT CHARACTER}")
-        fate[(fate == 0) & damaged.to_numpy(zero_copy_only=False)] = Fate.DAMAGED_TEXT
+        fate[(fate == 0) & damaged.to_numpy(zero_copy_only=False)] = DropReason.DAMAGED_TEXT
     places = np.arange(count, dtype=np.int32)
     given = {"opens": places == 0, "role": Role.DIALOGUE, "position": places, **columns}
     given |= {"first": first, "second": second, "fate": fate}

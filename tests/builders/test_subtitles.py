@@ -20,6 +20,7 @@ from tests.subtitle_files import (
     link_group,
     numbered_tsv,
     opus_films,
+    speech_of,
     srt_film,
 )
 
@@ -112,7 +113,7 @@ def test_lone_pairs_are_held_out_where_there_are_no_films(tmp_path):
 def test_lines_shared_with_a_test_set_are_counted_and_stay(tmp_path):
     release = build(tmp_path, opus_films([1, 2, 3]), test=1)
     assert len(rows(release, split="train")) == 2 * len(SPEECH)
-    assert release.manifest.sources["opus"].notes == {SHARED_PAIRS: 2 * len(SPEECH)}
+    assert release.manifest.sources["opus"].notes == {SHARED_PAIRS: 2 * 2}
     assert "ru-monolingual" not in release.manifest.configs
 
 
@@ -129,9 +130,9 @@ def test_a_film_of_a_test_source_stays_out_of_training(tmp_path):
         for name in ("train", "test")
     )
     files = {f"train/{name}": text for name, text in opus_films([1, 2]).items()}
-    files |= {f"test/{name}": text for name, text in opus_films([2]).items()}
+    files |= {f"test/{name}": text for name, text in opus_films([1]).items()}
     release = build(tmp_path, files, f"completions = []\n{sources}")
-    assert {row["group_id"] for row in rows(release, split="train")} == {"1"}
+    assert {row["group_id"] for row in rows(release, split="train")} == {"2"}
     assert dropped(release, "train", "films") == {"held-out film": 1}
 
 
@@ -154,7 +155,11 @@ def test_real_context_can_be_hidden_in_training(tmp_path, settings, sizes):
 
 
 def test_workers_change_no_byte_and_shard_sizes_no_row(tmp_path, monkeypatch):
-    files = opus_films([1, 2, 3]) | srt_film() | {"a.tsv": numbered_tsv([9] * 4), "b.tsv": LONE}
+    files = (
+        opus_films([1, 2, 3])
+        | srt_film(pairs=speech_of(4))
+        | {"a.tsv": numbered_tsv([9] * 4), "b.tsv": LONE}
+    )
 
     def built(name, workers):
         monkeypatch.setenv("COTEXT_CACHE", str(tmp_path / name / "cache"))

@@ -1,16 +1,14 @@
 """The learn and align stages, for films that came as cues."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
 
-from cotext.builders.engine import Engine, table_of
-from cotext.builders.executors import Task
-from cotext.builders.lexicons import cached_lexicon, load_lexicon, reserved_groups
-from cotext.builders.splits import by_lot
-from cotext.builders.subtitles.parse import FILMS, films_in, save
+from cotext.builders.executors import Task, Workers
+from cotext.builders.lexicons import cached_lexicon, load_lexicon
+from cotext.builders.subtitles.parse import FILMS, CueFilm, films_in, save
 from cotext.cache import cache_entry, key_of
 from cotext.corpora.links import Film, Links, links_of
 from cotext.documents import Bead, Langs
@@ -18,33 +16,30 @@ from cotext.normalizers.alignment import LEARNING_SENTENCES
 from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES
 from cotext.normalizers.timed_alignment import align_subtitles, on_one_clock
 
-_CANDIDATES = pa.schema({"place": pa.int64(), "group_id": pa.string(), "sentences": pa.int64()})
 
+def align_films(
+    workers: Workers, films: Sequence[CueFilm], training: Iterable[CueFilm], langs: Langs
+) -> dict[Path, Path]:
+    """For each folder of `films`, the folder of their links.
 
-def learn(engine: Engine, folders: Sequence[Path], seed: int, held_out: int) -> Path:
-    """The file of a lexicon learnt from a bounded sample of the training films in `folders`."""
-    rows = [
-        (place, film.id, sum(len(side.sentences) for side in film.sides))
-        for place, folder in enumerate(folders)
-        for film in films_in(folder)
-    ]
-    engine.register("candidates", table_of(rows, _CANDIDATES))
-    places = engine.sql(f"""
-        WITH drawn AS (
-            SELECT *, row_number() OVER (ORDER BY {by_lot(seed, "group_id")}, place) AS lot
-            FROM candidates
-        )
-        SELECT place FROM drawn WHERE lot > {reserved_groups(held_out)}
-        QUALIFY sum(sentences) OVER (ORDER BY lot) - sentences < {LEARNING_SENTENCES} ORDER BY lot
-        """).fetchall()
-    sample = [folders[place] for (place,) in places]
-    return cached_lexicon(
-        [folder.name for folder in sample],
-        lambda: [on_one_clock(*film.sides) for folder in sample for film in films_in(folder)],
+    The lexicon is learnt from as many of the first `training` films as it needs.
+    """
+    sample, sentences = [], 0
+    for film in training:
+        if sentences >= LEARNING_SENTENCES:
+            break
+        sample.append(film)
+        sentences += sum(film.lengths)
+    lexicon = cached_lexicon(
+        [(film.parsed.folder.name, film.number) for film in sample],
+        lambda: [on_one_clock(*film.read().sides) for film in sample],
     )
+    folders = list(dict.fromkeys(film.parsed.folder for film in films))
+    tasks = [_align_task(folder, lexicon, langs) for folder in folders]
+    return dict(zip(folders, workers.fill("align", tasks), strict=True))
 
 
-def align_task(parsed: Path, lexicon: Path, langs: Langs) -> Task:
+def _align_task(parsed: Path, lexicon: Path, langs: Langs) -> Task:
     entry = cache_entry("aligned", key_of(parsed.name, lexicon.parent.name))
     # A byte of a film takes far longer to align than one of XML to parse.
     work = 20 * (parsed / FILMS).stat().st_size

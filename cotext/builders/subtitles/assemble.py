@@ -1,22 +1,23 @@
-"""The assemble stage: the config with real context, and one for each way of completing it."""
+"""The assemble stage: real context, each way of completing it, and monolingual windows."""
 
 import shutil
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 from msgspec.structs import replace
 
 from cotext.builders.job import Job
-from cotext.builders.splits import in_order
-from cotext.builders.subtitles.blocks import TRAIN, Block, splits_of
+from cotext.builders.splits import TRAIN, in_order
+from cotext.builders.subtitles.blocks import SplitRows
 from cotext.builders.subtitles.completion import complete
 from cotext.builders.subtitles.pool import Pool
-from cotext.builders.subtitles.rows import pair_rows
-from cotext.builders.subtitles.writing import shard_parts, threads_of, write_split
+from cotext.builders.subtitles.rows import pair_rows, window_rows
+from cotext.builders.writing import PendingRows, threads_of, write_split
 from cotext.cache import scratch_folder
 from cotext.corpora.links import CONTEXT_SIZE
 from cotext.corpora.recipe import Completion
@@ -28,10 +29,29 @@ from cotext.release.writer import shard_prefix
 _KIND = "subtitles"
 
 
-def write_real_context(job: Job, blocks: Sequence[Block], langs: Langs) -> None:
-    for split in in_order(splits_of(blocks)):
-        parts, rows = shard_parts(blocks, split, partial(pair_rows, langs))
-        write_split(job, "-".join(langs), split, _KIND, langs, parts, rows)
+class _RowGroup(NamedTuple):
+    """Training rows with real context, in a shard that is already written."""
+
+    file: Path
+    metadata: pq.FileMetaData
+    number: int
+    first: int  # among all training rows
+    size: int
+
+
+def write_real_context(job: Job, rows: Sequence[SplitRows], langs: Langs) -> None:
+    for split in in_order({some.split for some in rows}):
+        own = [
+            PendingRows(len(some), partial(pair_rows, langs, some))
+            for some in rows
+            if some.split == split
+        ]
+        write_split(job, "-".join(langs), split, _KIND, langs, own)
+
+
+def write_windows(job: Job, rows: Sequence[SplitRows], lang: str) -> None:
+    windows = [PendingRows(len(some), partial(window_rows, lang, some)) for some in rows]
+    write_split(job, f"{lang}-monolingual", TRAIN, f"{_KIND}-monolingual", [lang], windows)
 
 
 def write_completions(job: Job, strategies: Sequence[Completion], langs: Langs) -> None:
@@ -40,30 +60,40 @@ def write_completions(job: Job, strategies: Sequence[Completion], langs: Langs) 
     if TRAIN not in splits or not strategies:
         return
     files = [staging.folder / shard.path for shard in splits[TRAIN]]
-    firsts = accumulate((shard.rows for shard in splits[TRAIN]), initial=0)
-    shards = list(zip(files, firsts, strict=False))
+    groups = list(_row_groups(files))
     with scratch_folder() as folder:
         pool = Pool(read_shards(files, ["id", "translation"]), langs, folder)
         for strategy in dict.fromkeys(strategies):
             matches = _retrieve(job, pool, langs) if strategy == "retrieved" else None
-
-            def completed(
-                file: Path, first: int, strategy: Completion, matches: np.ndarray | None
-            ) -> Iterator[pa.RecordBatch]:
-                for batch in read_shards([file]):
-                    yield complete(batch, first, strategy, pool, job.seed, matches)
-                    first += len(batch)
-
+            completed = partial(_completed, strategy, pool, job.seed, matches)
+            rows = [PendingRows(group.size, partial(completed, group)) for group in groups]
             config = f"{name}-{strategy}"
-            parts = [partial(completed, *shard, strategy, matches) for shard in shards]
-            write_split(job, config, TRAIN, _KIND, langs, parts, len(pool))
+            write_split(job, config, TRAIN, _KIND, langs, rows)
             for split in (split for split in splits if split != TRAIN):
                 copies = [_copy(staging.folder, shard, config) for shard in splits[split]]
                 staging.add(config, split, _KIND, langs, copies)
 
 
+def _row_groups(files: Sequence[Path]) -> Iterator[_RowGroup]:
+    first = 0
+    for file in files:
+        metadata = pq.read_metadata(file)
+        for number in range(metadata.num_row_groups):
+            count = metadata.row_group(number).num_rows
+            yield _RowGroup(file, metadata, number, first, count)
+            first += count
+
+
+def _completed(
+    strategy: Completion, pool: Pool, seed: int, matches: np.ndarray | None, group: _RowGroup
+) -> pa.RecordBatch:
+    with pq.ParquetFile(group.file, metadata=group.metadata) as shard:
+        rows = pa.concat_batches(shard.read_row_group(group.number).to_batches())
+    return complete(rows, group.first, strategy, pool, seed, matches)
+
+
 def _retrieve(job: Job, pool: Pool, langs: Langs) -> np.ndarray:
-    from cotext.builders.retrieval import best_matches  # SciPy is slow to import
+    from cotext.builders.retrieval import best_matches  # numba and SciPy are slow to import
 
     texts = pool.texts("en" if "en" in langs else langs[0])
     return best_matches(texts, CONTEXT_SIZE, threads=threads_of(job))

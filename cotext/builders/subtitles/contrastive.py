@@ -9,6 +9,8 @@ import pyarrow as pa
 
 from cotext.builders.job import Job
 from cotext.builders.splits import in_order
+from cotext.builders.subtitles.counts import SourceCount
+from cotext.corpora.links import Counted
 from cotext.corpora.pieces import Piece
 from cotext.corpora.readers.contrastive import ContrastiveSet, read_set
 from cotext.documents import Langs
@@ -19,6 +21,11 @@ from cotext.release.schemas import contrastive_schema
 class GivenSet:
     piece: Piece
     examples: ContrastiveSet
+
+    @property
+    def count(self) -> SourceCount:
+        counted = Counted("contrastive examples", {None: len(self.examples.items)})
+        return SourceCount(self.piece.source.name, counted)
 
 
 def read_sets(job: Job, pieces: Sequence[Piece], langs: Langs) -> list[GivenSet]:
@@ -40,7 +47,7 @@ def write_sets(job: Job, sets: Sequence[GivenSet], langs: Langs) -> None:
         named = each.piece.source.split
         splits[each.examples.split if named == "train" else named] += _rows(each)
     config, schema = f"{'-'.join(langs)}-contrastive", contrastive_schema(langs)
-    for split in in_order(list(splits)):
+    for split in in_order(splits):
         table = pa.Table.from_pylist(splits[split], schema)
         job.staging.write(config, split, "contrastive", langs, schema, [table])
 

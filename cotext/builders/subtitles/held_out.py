@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
-from cotext.builders.subtitles.blocks import TRAIN, Block
+from cotext.builders.splits import TRAIN
+from cotext.builders.subtitles.blocks import SplitRows
 from cotext.corpora.links import joined
 from cotext.corpora.readers.contrastive import ContrastiveSet
 from cotext.documents import Langs
 from cotext.normalizers.bulk import hashes_of, without_spaces
+from cotext.normalizers.fingerprints import is_among
 
 
 class Sentences:
@@ -24,20 +26,16 @@ class Sentences:
         return len(self._keys)
 
     def among(self, texts: pa.Array) -> np.ndarray:
-        if not self:
-            return np.zeros(len(texts), bool)
-        keys = hashes_of(without_spaces(texts))
-        found: np.ndarray = self._keys.take(np.searchsorted(self._keys, keys), mode="clip") == keys
-        return found
+        return is_among(hashes_of(without_spaces(texts)), self._keys)
 
 
 def last_pairs(
-    blocks: Sequence[Block], sets: Sequence[ContrastiveSet], langs: Langs
+    rows: Sequence[SplitRows], sets: Sequence[ContrastiveSet], langs: Langs
 ) -> Iterator[tuple[pa.Array, pa.Array]]:
     """The last sentences of all held-out examples, with every contrastive candidate's."""
-    for block in blocks:
-        for split in set(block.splits) - {TRAIN}:
-            links = block.read("first", "second").take(block.rows(split))
+    for some in rows:
+        if some.split != TRAIN:
+            links = some.read("first", "second")
             yield links["first"], links["second"]
     for each in sets:
         pairs = [(item.source[-1], one[-1]) for item in each.items for one in item.candidates]
@@ -46,14 +44,14 @@ def last_pairs(
 
 
 def count_shared(
-    blocks: Sequence[Block], held: Sequence[tuple[pa.Array, pa.Array]]
+    rows: Sequence[SplitRows], held: Sequence[tuple[pa.Array, pa.Array]]
 ) -> Counter[str]:
     """By source, the training pairs that end a held-out example too. They stay."""
     pairs = Sentences([joined(first, "\t", second) for first, second in held])
     shared: Counter[str] = Counter()
-    for block in blocks if pairs else ():
-        if len(rows := block.rows(TRAIN)):
-            links = block.read("first", "second").take(rows)
+    for some in rows if pairs else ():
+        if some.split == TRAIN and len(some):
+            links = some.read("first", "second")
             found = pairs.among(joined(links["first"], "\t", links["second"]))
-            shared[block.source.name] += int(found.sum())
+            shared[some.block.source.name] += int(found.sum())
     return shared

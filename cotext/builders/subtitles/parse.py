@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 
+from cotext.builders.batch_files import BatchWriter
 from cotext.corpora.links import (
     LINKS,
     LINKS_IN_A_BATCH,
@@ -22,6 +23,7 @@ from cotext.corpora.links import (
 )
 from cotext.corpora.pieces import Piece
 from cotext.corpora.readers import contrastive, cue_files, dialogue_tsv, moses, opus
+from cotext.corpora.recipe import Source
 from cotext.documents import Langs
 
 READERS: dict[str, Any] = {
@@ -34,7 +36,27 @@ READERS: dict[str, Any] = {
 PAIRS = "pairs"  # a table of one language is named after it
 FILMS = "films"
 _REMARKS = "remarks"
-_WRITE_OPTIONS = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    """A cache entry that `save` wrote, and the source that it came from."""
+
+    source: Source
+    folder: Path
+
+
+@dataclass(frozen=True, slots=True)
+class CueFilm:
+    """A film that is yet to be aligned. Its text stays on disk."""
+
+    parsed: Parsed
+    number: int  # among the films there
+    id: str
+    lengths: tuple[int, ...]  # of its sides, in sentences
+
+    def read(self) -> Film:
+        return films_in(self.parsed.folder)[self.number]
 
 
 class Remarks(msgspec.Struct):
@@ -55,15 +77,11 @@ def save(found: Iterable[Found], folder: Path) -> None:
     remarks, films = Remarks(), []
     waiting: dict[str, list[pa.Table]] = defaultdict(list)
     sizes: Counter[str] = Counter()
-    writers: dict[str, pa.ipc.RecordBatchFileWriter] = {}
-    with ExitStack() as stack:
+    with BatchWriter(folder) as writer:
 
         def flush(name: str) -> None:
-            if name not in writers:
-                writer = pa.ipc.new_file(folder / name, LINKS, options=_WRITE_OPTIONS)
-                writers[name] = stack.enter_context(writer)
             batches = [batch for table in waiting.pop(name) for batch in table.to_batches()]
-            writers[name].write_batch(pa.concat_batches(batches))
+            writer.write(name, pa.concat_batches(batches))
             del sizes[name]
 
         for each in found:
@@ -92,6 +110,15 @@ def remarks_in(folder: Path) -> Remarks:
 
 def films_in(folder: Path) -> list[Film]:
     return msgspec.msgpack.decode((folder / FILMS).read_bytes(), type=list[Film])
+
+
+def cue_films_in(parsed: Iterable[Parsed]) -> list[CueFilm]:
+    return [
+        CueFilm(each, number, film.id, tuple(len(side.sentences) for side in film.sides))
+        for each in parsed
+        if (each.folder / FILMS).exists()
+        for number, film in enumerate(films_in(each.folder))
+    ]
 
 
 def _with_sides(batches: Iterable[Links], langs: Langs, wanted: Sequence[str]) -> Iterator[Links]:

@@ -1,154 +1,120 @@
 """The select stage: one version a film, splits by film, and what stays of the real context."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 
-from cotext.builders.engine import Engine
 from cotext.builders.lots import lots_of
-from cotext.builders.splits import hold_out
-from cotext.builders.subtitles.blocks import TRAIN, Block, count_fates, splits_of
-from cotext.corpora.links import CONTEXT_SIZE, Counted, Fate, Role, joined
+from cotext.builders.splits import DRAWN_SPLITS, TRAIN, HeldOut, SplitPlan
+from cotext.builders.subtitles.blocks import Screened, SplitRows, count_reasons
+from cotext.builders.subtitles.counts import SourceCount
+from cotext.builders.subtitles.documents import Documents
+from cotext.builders.subtitles.films import Films
+from cotext.builders.subtitles.held_out import Sentences
+from cotext.builders.subtitles.lone_pairs import (
+    lone_candidates,
+    take_drawn,
+    without_copies_of_films,
+    without_pairs_given_twice,
+)
+from cotext.builders.subtitles.versions import judge_documents
+from cotext.corpora.links import CONTEXT_SIZE, SIDES, Counted, DropReason, Role
 from cotext.corpora.recipe import Subtitles
-from cotext.normalizers.bulk import hashes_of
-
-_DRAWN = ("validation", "test")
 
 
-class Films:
-    """The documents of `blocks`, as the table `films`, of which one version a film is kept."""
+@dataclass(frozen=True, slots=True)
+class Sifted:
+    """Pairs with one version of each film, before dev and test are drawn."""
 
-    def __init__(self, engine: Engine, blocks: Sequence[Block], lone_pairs: bool = False) -> None:
-        self._engine, self._blocks = engine, blocks
-        self._chosen = [(b.roles[b.opens] == Role.DIALOGUE) | lone_pairs for b in blocks]
-        films = pa.concat_tables(map(self._table, blocks, self._chosen))
-        engine.register("listed", films.append_column("place", pa.array(np.arange(len(films)))))
-        engine.execute(f"""
-            CREATE OR REPLACE TABLE films AS
-            SELECT place, group_id, split, CASE
-                WHEN kept = 0 THEN {Fate.NOTHING_KEPT}
-                WHEN row_number() OVER (PARTITION BY source, group_id ORDER BY kept DESC, place) > 1
-                    THEN {Fate.ANOTHER_VERSION}
-                ELSE {Fate.KEPT}
-            END AS fate FROM listed""")
-
-    def drop(self, held_out: str) -> list[tuple[str, Counted]]:
-        """Drops other versions, and the films for which the SQL condition `held_out` holds.
-
-        Returns the fates of each source's films.
-        """
-        fate = f"if(fate = {Fate.KEPT} AND ({held_out}), {Fate.HELD_OUT_FILM}, fate)"
-        counts = []
-        for block, of_films, of_links in self._decide(fate):
-            block.drop(of_links != Fate.KEPT, of_links)
-            counts.append((block.source.name, Counted("films", count_fates(of_films))))
-        return counts
-
-    def move_held_out(self) -> None:
-        for split in _DRAWN:
-            drawn = f"group_id IN (SELECT group_id FROM held_out WHERE split = '{split}')"
-            for block, of_films, of_links in self._decide(f"split = '{TRAIN}' AND {drawn}"):
-                if of_films.any():
-                    block.held_out[split] = of_links.astype(bool)
-
-    def _decide(self, expression: str) -> Iterator[tuple[Block, np.ndarray, np.ndarray]]:
-        """The value of `expression` for each film of each block, and spread over their links."""
-        query = f"SELECT ({expression})::UTINYINT AS value FROM films ORDER BY place"
-        values = np.asarray(self._engine.sql(query).fetchnumpy()["value"])
-        bounds = np.cumsum([chosen.sum() for chosen in self._chosen])
-        for block, chosen, own in zip(
-            self._blocks, self._chosen, np.split(values, bounds[:-1]), strict=True
-        ):
-            of_documents = np.zeros(len(chosen), np.uint8)
-            of_documents[chosen] = own
-            yield block, own, of_documents[np.cumsum(block.opens) - 1]
-
-    @staticmethod
-    def _table(block: Block, chosen: np.ndarray) -> pa.Table:
-        firsts = np.flatnonzero(block.opens)
-        kept = np.add.reduceat(block.is_row, firsts, dtype=np.int64)[chosen]
-        return pa.table(
-            {
-                "group_id": block.read("group_id")["group_id"].take(firsts[chosen]),
-                "kept": kept,
-                "source": pa.repeat(block.source.name, len(kept)),
-                "split": pa.repeat(block.source.split, len(kept)),
-            }
-        )
+    documents: Documents
+    counts: list[SourceCount]
 
 
-def select(
-    engine: Engine, blocks: Sequence[Block], corpus: Subtitles, seed: int
-) -> list[tuple[str, Counted]]:
-    """Decides each link's fate and split. Leaves the table `held_groups`."""
-    engine.execute("CREATE TABLE held_groups (group_id VARCHAR)")
-    if not blocks:
-        return []
-    _drop_pairs_given_twice(blocks)
-    # Dev and test sets are there for their context, so lone pairs are drawn only for lack of films.
-    has_films = any((block.roles[block.rows(TRAIN)] == Role.DIALOGUE).any() for block in blocks)
-    lone_pairs = not has_films and corpus.dev + corpus.test > 0
-    films = Films(engine, blocks, lone_pairs)
-    engine.execute(f"INSERT INTO held_groups SELECT group_id FROM films WHERE split != '{TRAIN}'")
-    leaks = f"split = '{TRAIN}' AND group_id IN (FROM held_groups)"
-    counts = films.drop(leaks)
-    groups = f"SELECT group_id FROM films WHERE split = '{TRAIN}' AND fate = 0 AND NOT ({leaks})"
-    hold_out(engine, groups, corpus, seed)
-    films.move_held_out()
-    engine.execute("INSERT INTO held_groups SELECT group_id FROM held_out")
-    _hide_context(blocks, corpus, seed)
-    return [] if lone_pairs else counts
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """The rows of a config, and the account of all that could have been."""
+
+    rows: list[SplitRows]
+    counts: list[SourceCount]
 
 
-def _drop_pairs_given_twice(blocks: Sequence[Block]) -> None:
-    """Each `_eos` window stands for one of the lone pairs that equal its last pair."""
-
-    def pairs(split: str, role: Role) -> tuple[list[tuple[Block, np.ndarray]], np.ndarray]:
-        found, keys = [], [np.empty(0, np.uint64)]
-        for block in blocks:
-            if len(rows := (rows := block.rows(split))[block.roles[rows] == role]):
-                links = block.read("first", "second").take(rows)
-                found.append((block, rows))
-                keys.append(hashes_of(joined(links["first"], "\t", links["second"])))
-        return found, np.concatenate(keys)
-
-    for split in splits_of(blocks):
-        windows = np.sort(pairs(split, Role.WINDOW)[1])
-        if not len(windows):
-            continue
-        lone, keys = pairs(split, Role.ALONE)
-        order = np.argsort(keys, kind="stable")
-        keys = keys[order]
-        earlier = np.arange(len(keys)) - np.searchsorted(keys, keys)
-        covered = np.searchsorted(windows, keys, "right") - np.searchsorted(windows, keys)
-        twice = np.empty(len(keys), bool)
-        twice[order] = earlier < covered
-        for block, rows in lone:
-            block.fates[rows[twice[: len(rows)]]] = Fate.ALSO_GIVEN_WITH_CONTEXT
-            twice = twice[len(rows) :]
+def sift(blocks: Sequence[Screened], films: Films, plan: SplitPlan) -> tuple[Sifted, list[str]]:
+    """Also returns the groups that dev and test may be drawn from."""
+    documents = Documents.of(without_pairs_given_twice(blocks))
+    reasons = judge_documents(documents, films, SIDES)
+    training = [
+        films.of(group)
+        for group, split, reason in zip(documents.group_ids, documents.splits, reasons, strict=True)
+        if split == TRAIN and not reason
+    ]
+    sifted = Sifted(documents.dropping(reasons), documents.counts("films", reasons))
+    return sifted, training + lone_candidates(sifted.documents.blocks, plan, bool(training))
 
 
-def _hide_context(blocks: Sequence[Block], corpus: Subtitles, seed: int) -> None:
+def select_pairs(
+    sifted: Sifted, films: Films, held_out: HeldOut, corpus: Subtitles, seed: int
+) -> Selection:
+    held = list(_held_out_rows(sifted.documents, films, held_out))
+    blocks, lone = take_drawn(without_copies_of_films(sifted.documents.blocks, held), held_out)
+    held += lone
+    training = [
+        each.rows(TRAIN, each.is_row, films.renamed).less(held)
+        for each in blocks
+        if each.block.source.split == TRAIN
+    ]
+    counts = [_count("pairs", each, each.reasons[each.roles != Role.CONTEXT]) for each in blocks]
+    return Selection(_with_less_context(training, corpus, seed) + held, sifted.counts + counts)
+
+
+def select_windows(
+    documents: Documents, films: Films, held_out: HeldOut, sentences: Sentences
+) -> Selection:
+    """A row for each sentence that ends a window in one language, clear of all that is held out."""
+    reasons = judge_documents(documents, films, SIDES[:1], {*held_out, *films.given})
+    rows, counts = [], documents.counts("monolingual films", reasons)
+    for each in documents.dropping(reasons).blocks:
+        if sentences:
+            is_held = sentences.among(each.block.read("first")["first"])
+            each = each.dropping(is_held, DropReason.IN_A_HELD_OUT_SET)
+        is_whole = each.depths() == CONTEXT_SIZE
+        rows.append(each.rows(TRAIN, is_whole, films.renamed))
+        # Each sentence is counted as the window that it would end.
+        windows = each.dropping(~is_whole, DropReason.TOO_LITTLE_CONTEXT)
+        counts.append(_count("monolingual windows", each, windows.reasons))
+    return Selection(rows, counts)
+
+
+def _held_out_rows(documents: Documents, films: Films, held_out: HeldOut) -> Iterator[SplitRows]:
+    """Those of dev and test sources, which keep their own `group_id`s, and of drawn films."""
+    splits = [TRAIN, *DRAWN_SPLITS]
+    drawn = [splits.index(held_out.get(films.of(group), TRAIN)) for group in documents.group_ids]
+    for each, own in zip(
+        documents.blocks, documents.spread(np.array(drawn, np.int8), 0), strict=True
+    ):
+        if (given := each.block.source.split) != TRAIN:
+            yield each.rows(given, each.is_row, {})
+        else:
+            for number in np.unique(own[own > 0]):
+                yield each.rows(splits[number], own == number, films.renamed)
+
+
+def _with_less_context(training: list[SplitRows], corpus: Subtitles, seed: int) -> list[SplitRows]:
     if not corpus.short_contexts:
-        for block in blocks:
-            rows = block.rows(TRAIN)
-            block.hidden[rows] = block.depths()[rows] < CONTEXT_SIZE
-    if corpus.context_share == 1:
-        return
+        training = [rows.without_context(rows.depths < CONTEXT_SIZE) for rows in training]
+    allowed = round(corpus.context_share * sum(map(len, training)))
+    if allowed >= sum(np.count_nonzero(rows.depths) for rows in training):
+        return training
+    hashes = []
+    for rows in training:
+        _, ids = rows.block.ids(rows[rows.depths > 0].read("own_id", "numbers"))
+        hashes.append(lots_of(ids, seed, "hide"))
+    limit = np.partition(np.concatenate(hashes), allowed)[allowed]
+    return [
+        rows.without_context(np.flatnonzero(rows.depths)[own >= limit])
+        for rows, own in zip(training, hashes, strict=True)
+    ]
 
-    def with_context(block: Block) -> np.ndarray:
-        rows = block.rows(TRAIN)
-        return np.compress(block.depths()[rows] > 0, rows)
 
-    def lots(block: Block) -> np.ndarray:
-        _, ids = block.ids(block.read("own_id", "numbers").take(with_context(block)))
-        return lots_of(ids, seed, "hide")
-
-    drawn = list(map(lots, blocks))
-    everyone = np.concatenate(drawn)
-    allowed = round(corpus.context_share * sum(len(block.rows(TRAIN)) for block in blocks))
-    if allowed < len(everyone):
-        everyone.partition(allowed)
-        for block, own in zip(blocks, drawn, strict=True):
-            block.hidden[with_context(block)] = own >= everyone[allowed]
+def _count(unit: str, block: Screened, reasons: np.ndarray) -> SourceCount:
+    return SourceCount(block.block.source.name, Counted(unit, count_reasons(reasons)))

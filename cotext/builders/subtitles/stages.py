@@ -1,56 +1,39 @@
-"""The stages of a subtitles build, in order."""
+"""The stages of a subtitles build, in order. None changes what an earlier one gave."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import replace
 
 import msgspec
 
-from cotext.builders.engine import Engine, start_engine
 from cotext.builders.executors import Task
 from cotext.builders.job import Job
-from cotext.builders.subtitles.assemble import write_completions, write_real_context
-from cotext.builders.subtitles.blocks import TRAIN, Block, Limits, count_fates, read_blocks
+from cotext.builders.splits import HeldOut, SplitPlan
+from cotext.builders.subtitles.assemble import write_completions, write_real_context, write_windows
+from cotext.builders.subtitles.blocks import Screened, read_blocks, screen
 from cotext.builders.subtitles.contrastive import read_sets, write_sets
+from cotext.builders.subtitles.counts import SourceCount, tallies_of
+from cotext.builders.subtitles.documents import Documents
+from cotext.builders.subtitles.films import Films, find_films
 from cotext.builders.subtitles.held_out import Sentences, count_shared, last_pairs
-from cotext.builders.subtitles.monolingual import select_windows, window_fates, write_windows
 from cotext.builders.subtitles.opus_tasks import opus_work
-from cotext.builders.subtitles.parse import FILMS, PAIRS, READERS, parse_piece, remarks_in
-from cotext.builders.subtitles.select import select
-from cotext.corpora.links import Counted, Role, Skipped
+from cotext.builders.subtitles.parse import (
+    FILMS,
+    PAIRS,
+    READERS,
+    Parsed,
+    cue_films_in,
+    parse_piece,
+    remarks_in,
+)
+from cotext.builders.subtitles.select import Sifted, select_pairs, select_windows, sift
+from cotext.corpora.links import Counted, Skipped
 from cotext.corpora.pieces import Piece
 from cotext.corpora.recipe import Source, Subtitles
 from cotext.errors import CotextError
 from cotext.release.manifest import Tally
 
-_Parts = list[tuple[Source, Path]]  # cache entries, in the order of their rows
-_UNITS = (
-    "subtitle files",
-    "cues",
-    "films",
-    "pairs",
-    "monolingual films",
-    "monolingual windows",
-    "contrastive examples",
-)
+_TABLE = "subtitles"  # of the recipe
 SHARED_PAIRS = "training pairs that also end a dev, test or contrastive example"
-
-
-class _Counts:
-    def __init__(self) -> None:
-        self._fates: dict[str, dict[str, Counter[str | None]]] = {
-            unit: defaultdict(Counter) for unit in _UNITS
-        }
-
-    def add(self, counts: Iterable[tuple[str, Counted]]) -> None:
-        for source, counted in counts:
-            self._fates[counted.unit][source].update(counted.fates)
-
-    def tallies(self) -> dict[str, dict[str, Tally]]:
-        return {
-            unit: {source: Tally.of(+fates) for source, fates in by_source.items() if +fates}
-            for unit, by_source in self._fates.items()
-        }
 
 
 def plan(job: Job, corpus: Subtitles) -> list[Piece]:
@@ -58,47 +41,45 @@ def plan(job: Job, corpus: Subtitles) -> list[Piece]:
 
 
 def build(job: Job, corpus: Subtitles, pieces: list[Piece]) -> None:
-    langs, counts = corpus.pair, _Counts()
-    given = read_sets(job, [piece for piece in pieces if piece.format == "contrastive"], langs)
-    counts.add(
-        (each.piece.source.name, Counted("contrastive examples", {None: len(each.examples.items)}))
-        for each in given
-    )
-    parts = _parse(job, corpus, [p for p in pieces if p.format != "contrastive"], counts)
-    windows: dict[str, list[Block]] = {}
-    with start_engine(job.workers.count) as engine:
-        limits = Limits(corpus.max_pause, corpus.min_overlap, corpus.min_score)
-        blocks = list(read_blocks(_align(job, corpus, engine, parts), PAIRS, limits))
-        counts.add(select(engine, blocks, corpus, job.seed))
-        held = list(last_pairs(blocks, [each.examples for each in given], langs))
-        for lang in corpus.monolingual_langs:
-            windows[lang] = list(read_blocks(parts, lang, Limits(corpus.monolingual_max_pause)))
-            sentences = Sentences([pair[langs.index(lang)] for pair in held])
-            counts.add(select_windows(engine, windows[lang], sentences))
-    counts.add(
-        (block.source.name, Counted("pairs", count_fates(block.fates[block.roles != Role.CONTEXT])))
-        for block in blocks
-    )
-    counts.add(
-        (block.source.name, Counted("monolingual windows", count_fates(window_fates(block))))
-        for each in windows.values()
-        for block in each
-    )
-    _refuse_if_empty(job, corpus, counts.tallies())
+    langs = corpus.pair
+    sets = read_sets(job, [piece for piece in pieces if piece.format == "contrastive"], langs)
+    parsed, counts = _parse(job, corpus, [p for p in pieces if p.format != "contrastive"])
+    films = _find_films(job, corpus, parsed)
+    sifted, held_out = _align_and_draw(job, corpus, parsed, films)
+    pairs = select_pairs(sifted, films, held_out, corpus, job.seed)
+    held = list(last_pairs(pairs.rows, [each.examples for each in sets], langs))
+    windows = {
+        lang: select_windows(
+            _monolingual(corpus, parsed, lang),
+            films,
+            held_out,
+            Sentences([pair[langs.index(lang)] for pair in held]),
+        )
+        for lang in corpus.monolingual_langs
+    }
+    counts += [each.count for each in sets]
+    counts += [count for each in (pairs, *windows.values()) for count in each.counts]
+    tallies = tallies_of(counts)
+    _refuse_if_empty(job, corpus, tallies)
 
-    write_real_context(job, blocks, langs)
+    write_real_context(job, pairs.rows, langs)
     write_completions(job, corpus.completions, langs)
     for lang, each in windows.items():
-        write_windows(job, each, lang)
-    write_sets(job, given, langs)
-    job.account(pieces, counts.tallies())
-    for source, shared in count_shared(blocks, held).items():
+        write_windows(job, each.rows, lang)
+    write_sets(job, sets, langs)
+    job.held_out[_TABLE] = held_out
+    job.account(pieces, tallies)
+    for source, shared in count_shared(pairs.rows, held).items():
         notes = job.sources[source].notes | {SHARED_PAIRS: shared}
         job.sources[source] = msgspec.structs.replace(job.sources[source], notes=notes)
 
 
-def _parse(job: Job, corpus: Subtitles, pieces: Sequence[Piece], counts: _Counts) -> _Parts:
+def _parse(
+    job: Job, corpus: Subtitles, pieces: Sequence[Piece]
+) -> tuple[list[Parsed], list[SourceCount]]:
+    """Cache entries in the order of their rows, and what the readers left out."""
     tasks: list[tuple[Source, Task]] = []
+    counts = []
     for piece in pieces:
         settings = corpus.pair, corpus.monolingual_langs
         if piece.format != "opus":
@@ -106,28 +87,57 @@ def _parse(job: Job, corpus: Subtitles, pieces: Sequence[Piece], counts: _Counts
             continue
         work = opus_work(job, piece, *settings)
         tasks += [(piece.source, task) for task in work.tasks]
-        counts.add((piece.source.name, each) for each in work.remarks if isinstance(each, Counted))
+        counts += [
+            SourceCount(piece.source.name, c) for c in work.remarks if isinstance(c, Counted)
+        ]
         job.skipped_files |= {s.name: s.cause for s in work.remarks if isinstance(s, Skipped)}
     job.workers.fill("parse", [task for _, task in tasks])
     for source, task in tasks:
         remarks = remarks_in(task.entry)
-        counts.add((source.name, counted) for counted in remarks.counts)
+        counts += [SourceCount(source.name, counted) for counted in remarks.counts]
         job.skipped_files |= remarks.skipped
-    return [(source, task.entry) for source, task in tasks]
+    return [Parsed(source, task.entry) for source, task in tasks], counts
 
 
-def _align(job: Job, corpus: Subtitles, engine: Engine, parts: _Parts) -> _Parts:
-    """`parts`, with each that holds films of cues replaced by their links."""
-    unaligned = [(source, folder) for source, folder in parts if (folder / FILMS).exists()]
-    if not unaligned:
-        return parts
-    from cotext.builders.subtitles.align import align_task, learn  # numba is slow to import
+def _pairs(corpus: Subtitles, parsed: Sequence[Parsed]) -> list[Screened]:
+    limits = corpus.max_pause, corpus.min_overlap, corpus.min_score
+    return [screen(block, *limits) for block in read_blocks(parsed, PAIRS)]
 
-    training = [folder for source, folder in unaligned if source.split == TRAIN]
-    lexicon = learn(engine, training, job.seed, corpus.dev + corpus.test)
-    tasks = {folder: align_task(folder, lexicon, corpus.pair) for _, folder in unaligned}
-    job.workers.fill("align", list(tasks.values()))
-    return [(source, tasks[f].entry if f in tasks else f) for source, f in parts]
+
+def _monolingual(corpus: Subtitles, parsed: Sequence[Parsed], lang: str) -> Documents:
+    blocks = read_blocks(parsed, lang)
+    return Documents.of([screen(block, corpus.monolingual_max_pause) for block in blocks])
+
+
+def _find_films(job: Job, corpus: Subtitles, parsed: Sequence[Parsed]) -> Films:
+    # Beside pairs or films, a table of one language only repeats their text.
+    unpaired = [p for p in parsed if not any((p.folder / n).exists() for n in (PAIRS, FILMS))]
+    return find_films(
+        Documents.of(_pairs(corpus, parsed)),
+        cue_films_in(parsed),
+        {lang: _monolingual(corpus, unpaired, lang) for lang in corpus.monolingual_langs},
+        corpus.pair,
+        job.earlier[_TABLE],
+    )
+
+
+def _align_and_draw(
+    job: Job, corpus: Subtitles, parsed: Sequence[Parsed], films: Films
+) -> tuple[Sifted, HeldOut]:
+    split_plan, cue_films = SplitPlan.of(corpus, job.seed, films.kept), cue_films_in(parsed)
+    training = {films.of(f.id): f for f in cue_films if films.of(f.id) not in films.given}
+
+    def align_and_sift(learnable: list[str]) -> tuple[Sifted, list[str]]:
+        aligned = {}
+        if cue_films:
+            from cotext.builders.subtitles.align import align_films  # the aligner is slow to import
+
+            sample = [training[film] for film in learnable]
+            aligned = align_films(job.workers, cue_films, sample, corpus.pair)
+        links = [replace(each, folder=aligned.get(each.folder, each.folder)) for each in parsed]
+        return sift(_pairs(corpus, links), films, split_plan)
+
+    return split_plan.align_and_draw(training, align_and_sift)
 
 
 def _refuse_if_empty(job: Job, corpus: Subtitles, counts: dict[str, dict[str, Tally]]) -> None:

@@ -1,0 +1,78 @@
+"""The documents of many blocks as columns, for what is decided about whole films."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+
+from cotext.builders.subtitles.blocks import Screened, count_reasons
+from cotext.builders.subtitles.counts import SourceCount
+from cotext.corpora.links import Counted, DropReason, Role
+from cotext.normalizers.versions import FILM_VERSIONS, SentenceKeys
+
+
+@dataclass(frozen=True, slots=True)
+class Documents:
+    """An entry for each document of dialogue in `blocks`, in their order."""
+
+    blocks: Sequence[Screened]
+    group_ids: list[str]
+    sources: list[str]
+    splits: list[str]  # as their sources give them
+    kept: np.ndarray  # how many of its links are rows
+
+    @classmethod
+    def of(cls, blocks: Sequence[Screened]) -> Self:
+        group_ids, sources, splits, kept = [], [], [], [np.empty(0, np.int64)]
+        for each in blocks:
+            firsts, source = np.flatnonzero(each.opens), each.block.source
+            listed = _is_listed(each)
+            if count := int(listed.sum()):
+                ids: pa.Array = each.block.read("group_id")["group_id"].take(firsts[listed])
+                group_ids += ids.to_pylist()
+                sources += [source.name] * count
+                splits += [source.split] * count
+                kept.append(np.add.reduceat(each.is_row, firsts, dtype=np.int64)[listed])
+        return cls(blocks, group_ids, sources, splits, np.concatenate(kept))
+
+    def __len__(self) -> int:
+        return len(self.group_ids)
+
+    def spread(self, values: np.ndarray, default: int) -> Iterator[np.ndarray]:
+        """For each block, the value of each link's document; `default` outside dialogue."""
+        for each, own in zip(self.blocks, self._by_block(values), strict=True):
+            of_documents = np.full(each.opens.sum(), default, values.dtype)
+            of_documents[_is_listed(each)] = own
+            yield of_documents[np.cumsum(each.opens) - 1]
+
+    def dropping(self, reasons: np.ndarray) -> Self:
+        """With every link dropped whose document has a reason to be."""
+        blocks = [
+            each.dropping(own != DropReason.KEPT, own)
+            for each, own in zip(self.blocks, self.spread(reasons, DropReason.KEPT), strict=True)
+        ]
+        return replace(self, blocks=blocks, kept=self.kept * (reasons == DropReason.KEPT))
+
+    def sentence_keys(self, column: str, numbers: np.ndarray) -> Iterator[SentenceKeys]:
+        """Of all links, kept or not, of the documents whose `numbers` are not negative."""
+        for each, own in zip(self.blocks, self.spread(numbers, -1), strict=True):
+            if (wanted := own >= 0).any():
+                texts = each.block.read(column)[column].filter(wanted)
+                yield SentenceKeys.of(texts, own[wanted], FILM_VERSIONS)
+
+    def counts(self, unit: str, reasons: np.ndarray) -> list[SourceCount]:
+        return [
+            SourceCount(each.block.source.name, Counted(unit, count_reasons(own)))
+            for each, own in zip(self.blocks, self._by_block(reasons), strict=True)
+        ]
+
+    def _by_block(self, values: np.ndarray) -> list[np.ndarray]:
+        ends = np.cumsum([_is_listed(each).sum() for each in self.blocks], dtype=np.int64)
+        return np.split(values, ends)[:-1]
+
+
+def _is_listed(block: Screened) -> np.ndarray:
+    listed: np.ndarray = block.roles[block.opens] == Role.DIALOGUE
+    return listed
