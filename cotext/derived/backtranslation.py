@@ -55,11 +55,11 @@ def generate_backtranslation(
     """
     with needing_extra("baselines"):
         from cotext.baselines.runs import open_run
-        from cotext.baselines.translator import decoding_precision
+        from cotext.baselines.versions import keyed_precision
         from cotext.derived.generation import Decoder, back_translate
 
     require_counts(limit=limit, attempts=attempts)
-    precision = decoding_precision(precision, device)
+    precision = keyed_precision(precision, device)
     parent, opened = open_data(release), open_run(run)
     settings = changed_search(opened.experiment.search, **search)
     decoder = Decoder(opened, settings, tags or {}, device, precision, batch_tokens)

@@ -50,11 +50,11 @@ def generate_context(
     and `shard` are as for `generate_backtranslation`. A row that gets no context keeps its own.
     """
     with needing_extra("baselines"):
-        from cotext.baselines.translator import decoding_precision
+        from cotext.baselines.versions import keyed_precision
         from cotext.derived.generation import Decoder, generate_contexts
 
     require_counts(limit=limit, attempts=attempts)
-    precision = decoding_precision(precision, device)
+    precision = keyed_precision(precision, device)
     parent, (generator, translator) = open_data(release), _context_runs(runs)
     decoder = partial(Decoder, device=device, precision=precision, batch_tokens=batch_tokens)
     sampling = {"sample": True, **sampling}

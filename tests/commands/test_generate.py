@@ -1,4 +1,5 @@
 import pytest
+import torch
 from click.testing import CliRunner
 
 import cotext
@@ -255,6 +256,15 @@ def test_chunks_are_made_again_if_damaged_or_if_the_code_changed(
     assert generate() == (files, rows)
     monkeypatch.setattr(versions, "code_version", lambda module: "another")
     assert generate() == (files, rows)
+
+
+def test_shards_in_bf16_are_collected_without_it(release, runs, script, tmp_path, monkeypatch):
+    settings = {"output": tmp_path / "child", "precision": "bf16", "device": "cpu"}
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": True})
+    cotext.generate_backtranslation(release, runs["windows"], shard=(1, 1), **settings)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
+    child = cotext.generate_backtranslation(release, runs["windows"], **settings)
+    assert len(child.table("en-ru-backtranslated")) == len(script.calls) == 6
 
 
 def test_generated_context_fills_the_older_places(release, runs, script, tmp_path):

@@ -15,8 +15,7 @@ from cotext.baselines.reproduction.report import Unavailable
 from cotext.baselines.reproduction.workshop import Workshop
 from cotext.baselines.runs import Run
 from cotext.baselines.search import beam_width
-from cotext.baselines.translator import decoding_precision
-from cotext.baselines.versions import decoding_version
+from cotext.baselines.versions import decoding_version, keyed_precision
 from cotext.cache import code_version, file_digest, key_of, library_versions, make_entry
 from cotext.examples import Level, Row, sentence_of
 
@@ -150,7 +149,7 @@ class Bench:
         if job not in self._digests:
             weights, experiment = file_digest(run.weights_file), run.experiment
             layout, search = experiment.examples, experiment.search
-            precision = decoding_precision(experiment.training.precision, self.workshop.device)
+            precision = keyed_precision(experiment.training.precision, self.workshop.device)
             code = decoding_version(__name__, run)
             self._digests[job] = key_of(
                 weights, layout, search, precision, self.release.digest, code
