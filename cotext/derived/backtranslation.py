@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from cotext.baselines.data import Location, Selection, open_data
 from cotext.baselines.experiment import changed_search
-from cotext.builders.derived.chunks import Fates, Outcome, made_of
+from cotext.builders.derived.outcomes import Fates, Outcome, made_of
 from cotext.cache import key_of
 from cotext.checks.leaks import held_out_keys
 from cotext.derived import ATTEMPTS

@@ -9,7 +9,7 @@ import msgspec
 import pyarrow as pa
 from tqdm import tqdm
 
-from cotext.builders.derived.chunks import Outcome, spread, within_limit
+from cotext.builders.derived.outcomes import Outcome, spread, within_limit
 from cotext.cache import cached, key_of
 from cotext.errors import CotextError
 from cotext.examples import Row

@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from cotext.baselines.data import Location, open_data
 from cotext.baselines.experiment import changed_search
-from cotext.builders.derived.chunks import Fates, Outcome, made_of
+from cotext.builders.derived.outcomes import Fates, Outcome, made_of
 from cotext.builders.subtitles.completion import ContextFill, fill_places, incomplete
 from cotext.cache import key_of
 from cotext.corpora.links import CONTEXT_SIZE

@@ -12,7 +12,7 @@ from cotext.baselines.experiment import Search
 from cotext.baselines.runs import Run
 from cotext.baselines.translator import Translation, Translator
 from cotext.baselines.versions import decoding_version
-from cotext.builders.derived.chunks import Outcome
+from cotext.builders.derived.outcomes import Outcome
 from cotext.cache import file_digest, key_of
 from cotext.errors import CotextError
 from cotext.examples import Layout, Level, Row

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cotext.builders.derived.chunks import Fates, spread
+from cotext.builders.derived.outcomes import Fates, spread
 from cotext.builders.retrieval import NO_MATCH, best_matches
 from cotext.builders.subtitles.pool import Pool
 from cotext.cache import scratch_folder
