@@ -55,6 +55,7 @@ class Architecture(_Table, frozen=True):
     tie_source: bool = True  # the target's embeddings are always those of the output
     pretrained: str | None = None  # a Hugging Face model, in place of all the above
     prompt: str = ""  # before each source; {source} and {target} are the languages' names
+    languages: dict[str, str] = {}  # the pretrained model's code for a language, if not the usual
 
 
 class Training(_Table, frozen=True):

@@ -14,6 +14,7 @@ from cotext.baselines.corpus import Corpus, sample_texts, tokenised
 from cotext.baselines.data import Selection
 from cotext.baselines.experiment import Experiment
 from cotext.baselines.runs import RECORD, VOCABULARY, Record, Run, open_run, open_vocabulary
+from cotext.baselines.training_sets import record_training_sets
 from cotext.baselines.vocabulary import Side, Vocabulary, add_tags, learn_pieces
 from cotext.cache import sha256_of
 from cotext.errors import CotextError, needing_extra
@@ -98,7 +99,9 @@ def prepare_run(
         )
         shutil.rmtree(folder / VOCABULARY, ignore_errors=True)
         staging.rename(folder / VOCABULARY)
-    Run(folder, record).save_record()
+    run = Run(folder, record)
+    run.save_record()
+    record_training_sets(run, releases, parent)
 
 
 def training_corpora(
@@ -120,7 +123,7 @@ def _write_vocabulary(
     if model.pretrained:
         with needing_extra("transformers"):
             from cotext.baselines.pretrained_vocabulary import adopt_vocabulary
-        adopt_vocabulary(folder, model.pretrained, model.prompt, layout, texts)
+        adopt_vocabulary(folder, model.pretrained, model.prompt, layout, texts, model.languages)
     else:
         learn_pieces(folder, texts, experiment.vocabulary)
 

@@ -83,7 +83,11 @@ class PretrainedVocabulary(Vocabulary):
         ]
         self.unwritable = sorted(self._tokeniser.textless - {self.end})
         # Text that spells a special token has its first character taken out of the tokeniser's way.
-        specials = [*inner.all_special_tokens, *language_tokens_of(inner).values()]
+        specials = [
+            *inner.all_special_tokens,
+            *inner.get_added_vocab(),
+            *language_tokens_of(inner).values(),
+        ]
         self._specials = f"(?={'|'.join(map(re.escape, dict.fromkeys(specials)))})."
         self._prompt, self.forced_start = (
             [inner.convert_tokens_to_ids(token)] if token else []

@@ -6,9 +6,9 @@ from zlib import crc32
 
 import torch
 from msgspec.structs import replace as replace_fields
-from torch.nn.attention import SDPBackend, sdpa_kernel
 from tqdm import tqdm
 
+from cotext.baselines.attention import attention_backends
 from cotext.baselines.batches import Batch, by_length, moved, padded
 from cotext.baselines.corpus import Ids, Pair, encode_examples
 from cotext.baselines.devices import find_device, find_dtype
@@ -32,8 +32,6 @@ from cotext.examples import SEPARATOR, Example, Level, Row, Segment, Tag, separa
 _CPU_BATCH_TOKENS = 16_384
 _GPU_BYTES_PER_TOKEN = 320_000  # leaves room for the cache and logits of a model of 600M weights
 _LOGITS_PER_TOKEN = 2048  # a beam's row of logits counts as tokens of the batch at this rate
-# Not cuDNN's, which makes a plan for each new shape, and here every step has a new one.
-_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 Segments = Sequence[Segment]
 
@@ -172,7 +170,7 @@ class Translator:
         return [results[index] for index in range(len(sources))]
 
     @torch.inference_mode()
-    @sdpa_kernel(_ATTENTION)
+    @attention_backends()
     def search_ids(
         self, sources: Sequence[Sequence[int]], constraints: Sequence[Constraints], settings: Search
     ) -> list[Hypothesis]:
@@ -211,7 +209,7 @@ class Translator:
         return [by_example[example] for example in examples]
 
     @torch.inference_mode()
-    @sdpa_kernel(_ATTENTION)
+    @attention_backends()
     def pair_losses(self, pairs: Sequence[Pair]) -> list[float]:
         self._require_positions(ids for pair in pairs for ids in pair)
         losses: dict[int, float] = {}

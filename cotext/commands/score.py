@@ -5,11 +5,12 @@ from __future__ import annotations
 import sys
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 import click
 
 from cotext.commands.train import device_option
+from cotext.commands.translate import allow_trained_option
 from cotext.errors import CotextError, needing_extra
 from cotext.examples import SEPARATOR, TAG_COLUMNS, sentence_of
 
@@ -101,10 +102,12 @@ def score_contrastive(
     split: str = "test*",
     device: str = "auto",
     higher_is_better: bool = False,
+    allow_trained: bool = False,
 ) -> dict[str, ContrastiveScore]:
     """Accuracy on a JSON file or a release's sets, of a run or of a file with a loss a line.
 
-    With `higher_is_better`, the file holds log-probabilities or the like.
+    With `higher_is_better`, the file holds log-probabilities or the like. A set that the run or
+    an ancestor trained on is refused, unless `allow_trained`.
     """
     from cotext.baselines.metrics.contrastive import contrastive_accuracy
     from cotext.corpora.system_output import read_losses
@@ -118,9 +121,15 @@ def score_contrastive(
         losses = read_losses(scores, sum(len(item.candidates) for item in chosen))
         return {name: contrastive_accuracy(chosen, losses, higher_is_better)}
     with needing_extra("baselines"):
+        from cotext.baselines.leakage import require_unseen_items
         from cotext.baselines.runs import open_run
-    opened = open_run(run or "")
-    sets = _contrastive_sets(items, config, split, opened.experiment.examples)
+    from cotext.baselines.data import open_data
+
+    opened, release = open_run(run or ""), None if _is_file(items) else open_data(items)
+    sets = _contrastive_sets(release or items, config, split, opened.experiment.examples)
+    if not allow_trained:
+        for name, chosen in sets.items():
+            require_unseen_items(opened, name, chosen, release)
     translator = opened.translator(device, "fp32")  # candidates differ by little
     return {
         name: contrastive_accuracy(chosen, translator.contrastive_losses(chosen))
@@ -217,12 +226,16 @@ def _language_of(
     return next(iter(clear))
 
 
+def _is_file(location: Location) -> TypeGuard[str | Path]:
+    return isinstance(location, str | Path) and Path(location).is_file()
+
+
 def _contrastive_sets(
     location: Location, config: str | None, split: str, layout: Layout | None = None
 ) -> dict[str, list[ContrastiveItem]]:
     from cotext.baselines import data
 
-    if isinstance(location, str | Path) and Path(location).is_file():
+    if _is_file(location):
         from cotext.corpora.readers.contrastive import read_items
 
         return {Path(location).stem: read_items(Path(location))}
@@ -340,6 +353,7 @@ def _tags(levels: str, as_json: bool, **arguments: Any) -> None:
 )
 @_config
 @click.option("--split", default="test*", show_default=True)
+@allow_trained_option
 @device_option
 @_json
 def _contrastive(export: str | None, force: bool, as_json: bool, **arguments: Any) -> None:

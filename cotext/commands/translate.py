@@ -33,6 +33,7 @@ def translate(
     device: str = "auto",
     precision: str | None = None,
     batch_tokens: int | None = None,
+    allow_trained: bool = False,
     **search: Any,
 ) -> list[Translation]:
     """One result for each of `lines`, or for each row of a split of `data`.
@@ -41,6 +42,7 @@ def translate(
     model's levels, or by level, and stand in for those of rows. `prefix` is how many target tags
     are forced: by default those given, as far as they follow on from the first. `search` changes
     the run's own settings: `beam`, `length_penalty`, `sample`, `temperature`, `top_k`, `seed`.
+    A split that the run or an ancestor trained on is refused, unless `allow_trained`.
     """
     with needing_extra("baselines"):
         from cotext.baselines.experiment import changed_search
@@ -83,6 +85,10 @@ def translate(
             selection.require_columns(["translation"])
         selection.require_language(layout.target if layout.form == "context" else layout.source)
         selection.require_tags(layout, needed)
+        if not allow_trained:
+            from cotext.baselines.leakage import require_unseen_split
+
+            require_unseen_split(opened, selection)
         rows = list(selection.rows())
 
     translator = opened.translator(device, decoding_precision(precision, device), batch_tokens)
@@ -110,12 +116,18 @@ def _row(line: str, number: int, layout: Layout) -> Row:
     )
 
 
+allow_trained_option = click.option(
+    "--allow-trained", is_flag=True, help="Go on even if the run trained on this text."
+)
+
+
 @click.command()
 @click.argument("run", type=Path)
 @click.option("--data", metavar="RELEASE", help="Translate a split of it, not standard input.")
 @click.option("--config", help="[default: the release's first in the run's languages]")
 @click.option("--split")
 @click.option("--protocol", type=click.Choice(["sentences", "paper"]), default="sentences")
+@allow_trained_option
 @click.option("--tags", default="", help="Such as M,MED,RES, or section=ABS.")
 @click.option("--prefix", type=click.IntRange(0, 3), help="How many target tags to force.")
 @click.option("--keep-tags", is_flag=True, help="Print the target's tags before its text.")
