@@ -1,5 +1,7 @@
 """The `cotext` command line."""
 
+import io
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -32,3 +34,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="cotext")
 def main() -> None:
     """Parallel corpora that keep each sentence's context."""
+    # Windows would write a redirected output in its code page, which lacks most scripts.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")
