@@ -9,13 +9,9 @@ import sys
 from pathlib import Path
 from typing import get_args
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-from xopen import xopen
-
 import cotext
 from benchmarks.processes import measure
+from benchmarks.subtitles_lines import LANGS, spliced_pairs
 from cotext.builders.executors import start_workers
 from cotext.builders.job import Job
 from cotext.builders.subtitles.assemble import write_completions
@@ -23,40 +19,22 @@ from cotext.corpora.pieces import Inputs
 from cotext.corpora.recipe import Completion
 from cotext.release.writer import Staging
 
-LANGS = ("en", "ru")
 RECIPE = """extends = "subtitles"
 [subtitles]
 langs = ["en", "ru"]
 completions = []
 """
-_LINES_AT_A_TIME = 100_000
 
 
 def write_corpus(dialogue: Path, folder: Path, rows: int) -> None:
-    """Each line joins halves of two real ones, so that few repeat and retrieval has its work."""
-    pairs = [
-        fields[2:]
-        for file in sorted(dialogue.glob("*.tsv.gz"))
-        for line in xopen(file)
-        if all(fields := line.rstrip("\n").split("\t")) and len(fields[2]) <= 80
-    ]
     folder.mkdir(parents=True)
-    for side, lang in enumerate(LANGS):
-        words = [pair[side].split() for pair in pairs]
-        heads = pa.array(" ".join(each[: (len(each) + 1) // 2]) for each in words)
-        tails = pa.array(" ".join(each[len(each) // 2 :]) for each in words)
-        random = np.random.default_rng(0)
-        with (
-            (folder / f"sentences.{lang}").open("w") as sentences,
-            (folder / f"windows.{lang}").open("w") as windows,
-        ):
-            for _ in range(rows // _LINES_AT_A_TIME):
-                first, second = random.integers(len(pairs), size=(2, _LINES_AT_A_TIME))
-                lines = pc.binary_join_element_wise(heads.take(first), tails.take(second), " ")
-                lines = lines.to_pylist()
-                sentences.writelines(f"{line}\n" for line in lines)
-                starts = range(0, len(lines), 4)
-                windows.writelines(" _eos ".join(lines[n : n + 4]) + "\n" for n in starts)
+    for sides in spliced_pairs(dialogue, rows):
+        for lang, side in zip(LANGS, sides, strict=True):
+            lines = side.to_pylist()
+            windows = (" _eos ".join(lines[n : n + 4]) for n in range(0, len(lines), 4))
+            for name, texts in (("sentences", lines), ("windows", windows)):
+                with (folder / f"{name}.{lang}").open("a", encoding="utf-8") as stream:
+                    stream.writelines(f"{text}\n" for text in texts)
 
 
 def complete(release: Path, strategy: Completion, workers: int) -> None:
@@ -64,7 +42,7 @@ def complete(release: Path, strategy: Completion, workers: int) -> None:
     staging = Staging(release)
     staging.configs |= cotext.open_release(release).manifest.configs
     with start_workers(workers) as pool:
-        write_completions(Job(0, Inputs([], release), pool, staging), [strategy], LANGS)
+        write_completions(Job(0, Inputs([], release), pool, staging, {}), [strategy], LANGS)
     shutil.rmtree(release / "data" / f"en-ru-{strategy}")
 
 

@@ -42,7 +42,7 @@ def as_raw(document: bytes, lang: str) -> bytes:
 
 
 def write_corpus(film: Path, folder: Path, form: str, copies: int) -> None:
-    """An alignment and two zips, in which each copy of `film` is a film of its own."""
+    """An alignment and two zips. Each sentence starts with its copy's number, so all films stay."""
     folder.mkdir(parents=True)
     for lang, name in DOCUMENTS.items():
         document = gzip.decompress((film / name).read_bytes())
@@ -50,7 +50,9 @@ def write_corpus(film: Path, folder: Path, form: str, copies: int) -> None:
         with zipfile.ZipFile(folder / f"{lang}.zip", "w", zipfile.ZIP_DEFLATED) as archive:
             for copy in range(copies):
                 member = name.replace("209475", str(copy)).removesuffix(".gz")
-                archive.writestr(f"OpenSubtitles/{form}/{member}", document)
+                word = b"%d " % copy if form == "raw" else b'<w id="0">%d</w>' % copy
+                own = re.sub(rb"<s [^>]*>", rb"\g<0>" + word, document)
+                archive.writestr(f"OpenSubtitles/{form}/{member}", own)
     alignment = (film / "54828-3123721.xml").read_text()
     alignment = re.sub(r'(?<=\d")"', "", alignment)  # its stray quote
     head, group, tail = re.split(r"(<linkGrp.*</linkGrp>\n)", alignment, flags=re.DOTALL)
