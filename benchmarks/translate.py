@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import cotext
 from benchmarks.train import common_options, hardware, run_peer
+from cotext.baselines.allocator import reuse_freed_memory
 from cotext.baselines.data import Selection, matching_splits, open_data
 from cotext.baselines.search import Constraints
 
@@ -19,6 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--peers", nargs="*", default=["ctranslate2", "generate"])
     parser.add_argument("--batch-sizes", nargs="+", type=int, default=[16, 64], help="for peers")
     options = parser.parse_args(arguments)
+    reuse_freed_memory()  # as the command does
 
     run, release = cotext.open_run(options.run), open_data(options.release)
     translator, settings = run.translator(options.device, options.precision), run.experiment.search

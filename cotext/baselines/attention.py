@@ -64,12 +64,15 @@ class Cache:
         self.store = store  # [2, sources, heads, room, head width]
         self.length = 0
 
-    def extended(self, keys: Tensor, values: Tensor) -> KeysAndValues:
-        """With the empty room too, since a product with a slice would first copy it."""
-        start, self.length = self.length, self.length + keys.shape[2]
-        all_keys, all_values = self.store
-        all_keys[:, :, start : self.length], all_values[:, :, start : self.length] = keys, values
-        return all_keys, all_values
+    def extended(self, stacked: Tensor) -> KeysAndValues:
+        """By [2, sources, heads, beam, head width] keys and values.
+
+        Returns the empty room too, since a matmul with a slice would first copy it.
+        """
+        start, self.length = self.length, self.length + stacked.shape[3]
+        self.store[:, :, :, start : self.length] = stacked
+        keys, values = self.store
+        return keys, values
 
 
 class Memory(NamedTuple):

@@ -78,7 +78,8 @@ def _decoded(
 def _self_attended(layer: Any, states: Tensor, mask: Tensor, cache: Cache | None = None) -> Tensor:
     normed = _normed(layer, states)
     seen = _seen(layer.SelfAttention, normed)
-    update = _attention(layer.SelfAttention, normed, cache.extended(*seen) if cache else seen, mask)
+    seen = cache.extended(torch.stack(seen)) if cache else seen
+    update = _attention(layer.SelfAttention, normed, seen, mask)
     return states.add(layer.dropout(update))
 
 
@@ -117,7 +118,7 @@ def _in_heads(attention: Any, projected: Tensor) -> Tensor:
 
 
 def _normed(layer: Any, states: Tensor) -> Tensor:
-    """Narrowed once, where autocast would do it for each product."""
+    """Narrowed once, where autocast would do it for each matmul."""
     normed: Tensor = layer.layer_norm(states)
     return normed.to(product_dtype(states))
 

@@ -1,5 +1,6 @@
 """The Transformer of Vaswani et al.: norms after each block, sinusoids, ReLU."""
 
+from functools import lru_cache
 from math import log
 
 import torch
@@ -18,6 +19,15 @@ from cotext.baselines.attention import (
 from cotext.baselines.batches import Batch, Rows
 from cotext.baselines.experiment import Architecture
 from cotext.baselines.model import Dropout
+
+
+def _sinusoids(length: int, width: int, device: torch.device) -> Tensor:
+    rates = (torch.arange(0, width, 2, device=device) * (-log(1e4) / width)).exp()
+    angles = torch.arange(length, device=device)[:, None] * rates
+    return torch.cat([angles.sin(), angles.cos()], 1)
+
+
+_kept_sinusoids = lru_cache(4)(_sinusoids)  # for decoding, which needs one row a step
 
 
 class Block(nn.Module):
@@ -65,9 +75,12 @@ class SelfAttention(Attention):
         self.query_key_value = nn.Linear(size.width, 3 * size.width)
 
     def forward(self, states: Tensor, mask: Tensor, cache: Cache | None = None) -> Tensor:
-        queries, keys, values = self.split(self.query_key_value(states))
-        seen = cache.extended(keys, values) if cache else (keys, values)
-        return self.attend(states, queries, seen, mask)
+        projected = self.query_key_value(states)
+        if cache:
+            stacked = projected.unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+            return self.attend(states, stacked[0], cache.extended(stacked[1:]), mask)
+        queries, keys, values = self.split(projected)
+        return self.attend(states, queries, (keys, values), mask)
 
 
 class CrossAttention(Attention):
@@ -160,12 +173,12 @@ class Transformer(CachingModel):
             states = layer(states, mask)
         return states
 
-    def placed(self, embedded: Tensor, positions: Tensor, first: int = 0) -> Tensor:
-        """Adds sinusoids of `first` + `positions`, and narrows to the type of the products."""
-        device = embedded.device
-        rates = (torch.arange(0, self.width, 2, device=device) * (-log(1e4) / self.width)).exp()
-        angles = torch.arange(first, first + positions.shape[1], device=device)[:, None] * rates
-        sinusoids = nn.functional.embedding(positions, torch.cat([angles.sin(), angles.cos()], 1))
+    def placed(self, embedded: Tensor, positions: Tensor) -> Tensor:
+        table = _sinusoids(positions.shape[1], self.width, embedded.device)
+        return self._added(embedded, nn.functional.embedding(positions, table))
+
+    def _added(self, embedded: Tensor, sinusoids: Tensor) -> Tensor:
+        """Their sum, narrowed to the type of the matmuls."""
         summed = sinusoids.add(embedded, alpha=self.width**0.5)
         states: Tensor = self.dropout(summed.to(product_dtype(embedded)))
         return states
@@ -179,7 +192,8 @@ class Transformer(CachingModel):
             embedded = self.output.weight.new_zeros(*memory.ancestry.shape[:2], self.width)
         else:
             embedded = self.target_embedding(previous)
-        states = self.placed(embedded, embedded.new_zeros(1, 1, dtype=torch.long), position)
+        table = _kept_sinusoids(max(512, 1 << position.bit_length()), self.width, embedded.device)
+        states = self._added(embedded, table[position])
         mask = additive(memory.ancestry, states.dtype)
         layers = zip(self.decoder_layers, memory.sources, memory.caches, strict=True)
         for layer, source, cache in layers:

@@ -3,8 +3,10 @@ from itertools import product
 
 import pytest
 import torch
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves
 
-from cotext.baselines.batches import Batch, padded
+from cotext.baselines.batches import Batch, Rows, padded
 from cotext.baselines.experiment import Architecture, Search
 from cotext.baselines.loss import token_losses
 from cotext.baselines.search import AllowedIds, Constraints, _top_k, beam_width, search
@@ -97,3 +99,45 @@ def test_the_quick_top_k_is_top_k():
     log_probs = torch.randn(3, 2, 4096, generator=torch.Generator().manual_seed(0))
     log_probs[0, 0, 64:69] += 10  # all the best in one group
     torch.testing.assert_close(_top_k(log_probs, 5), tuple(log_probs.topk(5)))
+
+
+class Launches(TorchDispatchMode):
+    """The operations of each step that are not views. Any value that is read is 4."""
+
+    VIEWS = frozenset({"to", "reshape", "flatten", "unflatten", "contiguous"})
+
+    def __init__(self):
+        super().__init__()
+        self.steps, self.on_the_host = [], []
+
+    def __torch_dispatch__(self, function, types, arguments=(), options=None):
+        name = function.overloadpacket.__name__
+        result = 4 if name == "item" else function(*arguments, **(options or {}))
+        if self.steps:
+            tensors = filter(torch.is_tensor, tree_leaves((arguments, result)))
+            self.on_the_host += [name for tensor in tensors if not tensor.is_meta]
+            self.steps[-1] += [] if function.is_view or name in self.VIEWS else [name]
+        return result
+
+
+@pytest.mark.parametrize("settings", [Search(beam=4), Search(sample=True, top_k=5)])
+def test_a_step_on_a_device_uses_no_host_tensor_and_seldom_waits(monkeypatch, settings):
+    monkeypatch.setattr(torch, "is_autocast_enabled", lambda _: False)  # it refuses `meta`
+    device, launches = torch.device("meta"), Launches()
+    model = Transformer(Architecture(1, 6, 16, 32, 2), 4096).to(device).frozen(torch.float32)
+    decoder = model.decoder(Rows(*(t.to(device) for t in padded(SOURCES))), beam_width(settings))
+    step = decoder.step
+
+    def counted_step(previous):
+        if len(launches.steps) == 6:
+            raise TimeoutError
+        launches.steps.append([])
+        return step(previous)
+
+    decoder.step = counted_step
+    constraints = [Constraints(20, prefix[:1]) for prefix in PREFIXES]
+    with pytest.raises(TimeoutError), launches:
+        search(decoder, constraints, AllowedIds(0, [[1, 2]], [4]), settings, device)
+    assert launches.on_the_host == []
+    assert [names.count("item") for names in launches.steps] == [0, 0, 0, 1, 0, 0]
+    assert len(launches.steps[-1]) <= (144 if settings.sample else 135)
