@@ -42,6 +42,7 @@ class Article:
     original: str | None = None
     license: str | None = None
     version: int | None = None  # set where later records replace earlier ones
+    identifiers: tuple[str, ...] = ()  # its DOI, PMID and the like, as written
     asides: int = 0  # key points, lay summaries and the like, which were not read
 
 

@@ -19,7 +19,8 @@ class Candidates:
     """Documents to be grouped, numbered from 0."""
 
     own_groups: pa.Array  # the `group_id` that each one's reader gave it
-    merits: np.ndarray  # a group takes the id of its member with most, such as most pairs
+    # A group takes the id of the member with most merit, such as most pairs; -1 if it is dropped.
+    merits: np.ndarray
     sentences: Callable[[str], Iterable[SentenceKeys]]  # in a language
     identifiers: pa.ListArray | None = None  # each one's others, such as its DOI
 
@@ -52,7 +53,7 @@ def group_documents(
     labels = _components(np.concatenate(edges, axis=1), count)
 
     was_held = pc.is_in(own, pa.array(names, own.type)).to_numpy(zero_copy_only=False)
-    order = np.lexsort((-documents.merits, ~was_held, labels))
+    order = np.lexsort((-documents.merits, ~was_held, documents.merits < 0, labels))
     leaders = order[np.searchsorted(labels[order], labels)]
 
     by_id = dict(zip(own.filter(was_held).to_pylist(), leaders[was_held].tolist(), strict=True))

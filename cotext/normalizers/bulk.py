@@ -1,23 +1,56 @@
 """Whole columns of text at once. A pattern picks out the few that need a call in Python."""
 
+import re
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
-from cotext.normalizers.cleaning import clean
+from cotext.normalizers.cleaning import (
+    LONGEST_PLACEHOLDER,
+    clean,
+    is_placeholder,
+    placeholder_pattern,
+)
 
-# All that `clean` may change: anything but single spaces between ASCII and everyday Latin,
-# Greek and Cyrillic letters, less those that open tags, entities or mojibake.
-_UNCLEAN = "[^ -%'-;=-~ÀÁÄ-őŔ-şŢ-ŷŹ-żΆΈ-ΊΌΎ-ΡΣ-ώЁА-яё]|^ | $|  "
+# All that `clean` may change: anything but single spaces between ASCII, everyday Latin, Greek and
+# Cyrillic letters and typographic marks, less what opens a tag, an entity or mojibake.
+_TYPOGRAPHY = "«»°‘’“”„–—…€œŒ"
+_UNCLEAN = (
+    f"[^ -%'-;=-~ÀÁÄ-őŔ-şŢ-ŷŹ-żΆΈ-ΊΌΎ-ΡΣ-ώЁА-яё{_TYPOGRAPHY}]|^ | $|  "
+    f"|[Ä-ß][{_TYPOGRAPHY}]|[à-ô][{_TYPOGRAPHY}]{{2}}|â€|[РС]°"
+)
 _IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 _OUTER_MARKS = r"^[^\pL\pN]+|[^\pL\pM\pN]+$"
 
 
 def clean_all(texts: pa.Array) -> pa.Array:
     return redo(texts, texts, _UNCLEAN, clean)
+
+
+def are_placeholders(texts: pa.Array) -> np.ndarray:
+    """What `is_placeholder` says of each of some clean texts."""
+    found = pc.binary_length(texts).to_numpy() <= 3 * LONGEST_PLACEHOLDER  # in bytes
+    found &= pc.match_substring_regex(texts, _placeholder_screen()).to_numpy(zero_copy_only=False)
+    found[found] = list(map(is_placeholder, texts.filter(found).to_pylist()))
+    return found
+
+
+@cache
+def _placeholder_screen() -> str:
+    """The placeholders' patterns, which are over folded words, loosened to fit the text itself."""
+    gap = r"[^\pL\pN]"
+
+    def loosened(token: re.Match[str]) -> str:
+        if token[0] in (" ", r"\w"):
+            return f"(?:{gap}+)" if token[0] == " " else "."
+        return rf"[{token[0]}\x{{c0}}-\x{{24f}}ёй]"
+
+    pattern = re.sub(r"\\w| |[^\W\d]", loosened, placeholder_pattern().pattern)
+    return f"(?i)^{gap}*(?:{pattern}){gap}*$"
 
 
 def redo(

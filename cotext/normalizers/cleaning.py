@@ -41,7 +41,7 @@ _WORD_ENDING = re.compile(
 )
 _WORD = re.compile(r"[^\W_]+")
 _MARKS = re.compile("[\u0300-\u036f]")
-_LONGEST_PLACEHOLDER = 120
+LONGEST_PLACEHOLDER = 120
 
 
 def clean(text: str) -> str:
@@ -79,9 +79,9 @@ def subscript(text: str) -> str:
 
 def is_placeholder(text: str) -> bool:
     """Whether the text only says that there is no text."""
-    if len(text) > _LONGEST_PLACEHOLDER:
+    if len(text) > LONGEST_PLACEHOLDER:
         return False
-    return _placeholders().fullmatch(" ".join(folded_words(clean(text)))) is not None
+    return placeholder_pattern().fullmatch(" ".join(folded_words(clean(text)))) is not None
 
 
 def folded_words(text: str) -> list[str]:
@@ -90,7 +90,7 @@ def folded_words(text: str) -> list[str]:
 
 
 @cache
-def _placeholders() -> re.Pattern[str]:
+def placeholder_pattern() -> re.Pattern[str]:
     by_language = load_table("placeholders").values()
     return re.compile("|".join(pattern for patterns in by_language for pattern in patterns))
 

@@ -5,69 +5,86 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
-import pyarrow.parquet as pq
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from cotext.builders.abstracts import tables
-from cotext.builders.abstracts.rows import pair_rows
+from cotext.builders.abstracts.rows import pair_rows, screened_pairs
+from cotext.builders.abstracts.select import Entry, Selection
+from cotext.builders.abstracts.tables import PairRow, batch_of
 from cotext.builders.abstracts.texts import Bitext
-from cotext.builders.engine import Engine, TableWriter
+from cotext.builders.batch_files import BatchWriter, CachedBatch, cached_batches
 from cotext.builders.executors import Task
-from cotext.builders.lexicons import cached_lexicon, load_lexicon, reserved_groups
-from cotext.builders.splits import by_lot
+from cotext.builders.job import Job
+from cotext.builders.lexicons import cached_lexicon, load_lexicon
 from cotext.cache import cache_entry, key_of
 from cotext.documents import Bead, Langs, Side
 from cotext.normalizers.alignment import LEARNING_SENTENCES, align_documents
 from cotext.normalizers.parts import side_of
 
 _BITEXT = msgspec.msgpack.Decoder(Bitext)
+_WORK_A_BYTE = 2  # the cache is compressed
 
 
-def learn(engine: Engine, seed: int, held_out: int) -> Path:
-    """The file of a lexicon learnt from a bounded sample of the training documents."""
-    sample = engine.sql(f"""
-        WITH candidates AS (
-            SELECT piece, number, ordinal, parallel_sentences,
-                dense_rank() OVER (ORDER BY {by_lot(seed, "group_id")}) AS place
-            FROM kept WHERE split = 'train' AND parallel_sentences > 0
-        ), chosen AS (
-            SELECT * FROM candidates SEMI JOIN to_align USING (piece, number)
-            WHERE place > {reserved_groups(held_out)}
-            QUALIFY sum(parallel_sentences) OVER (ORDER BY place, ordinal) <= {LEARNING_SENTENCES}
-        )
-        SELECT bitext FROM chosen JOIN to_align USING (piece, number) ORDER BY place, ordinal
-        """).fetchall()
+def learn(parsed: Sequence[Entry], selection: Selection, groups: Sequence[str]) -> Path:
+    """The file of a lexicon learnt from the documents of the first few `groups`."""
+    batches = [
+        (batch, selection.find(entry.ordinals(batch.read("number")["number"].to_numpy())))
+        for entry in parsed
+        for batch in cached_batches(entry.folder / tables.TO_ALIGN)
+    ]
+    found = np.concatenate([indices[indices >= 0] for _, indices in batches])
+    documents = selection.documents.take(found)
+    ranks = pc.fill_null(
+        pc.index_in(documents["group_id"], pa.array(groups, pa.string())), -1
+    ).to_numpy()
+    order = np.lexsort((found, ranks))[(ranks < 0).sum() :]
+    fits = np.cumsum(documents["parallel_sentences"].to_numpy()[order]) <= LEARNING_SENTENCES
+    chosen = found[order[fits]]
+
+    bitexts: dict[int, bytes] = {}
+    for batch, indices in batches:
+        if (wanted := np.isin(indices, chosen)).any():
+            texts = batch.read("bitext")["bitext"].filter(wanted).to_pylist()
+            bitexts.update(zip(indices[wanted].tolist(), texts, strict=True))
+    sample = [bitexts[index] for index in chosen.tolist()]
     return cached_lexicon(
-        sample, lambda: [pair for (each,) in sample for pair in _stretches(_BITEXT.decode(each))]
+        sample, lambda: [pair for each in sample for pair in _stretches(_BITEXT.decode(each))]
     )
 
 
-def align_tasks(files: Sequence[Path], lexicon: Path, langs: Langs) -> list[Task]:
-    tasks = []
-    for file in files:
-        metadata = pq.read_metadata(file)
-        for group in range(metadata.num_row_groups):
-            entry = cache_entry("aligned", key_of(file.parent.name, group, lexicon.parent.name))
-            size = metadata.row_group(group).total_byte_size
-            tasks.append(Task(entry, partial(_align_group, file, group, lexicon, langs), size))
-    return tasks
+def align(job: Job, parsed: Sequence[Entry], lexicon: Path, langs: Langs) -> list[Entry]:
+    """An entry of pairs for each batch of the `parsed` articles."""
+    entries, tasks = [], []
+    for entry in parsed:
+        batches = list(cached_batches(file := entry.folder / tables.TO_ALIGN))
+        for batch in batches:
+            key = key_of(entry.folder.name, batch.index, lexicon.parent.name)
+            work = _WORK_A_BYTE * file.stat().st_size // len(batches)
+            folder = cache_entry("aligned", key)
+            tasks.append(Task(folder, partial(_align_batch, batch, lexicon, langs), work))
+            entries.append(entry._replace(folder=folder))
+    job.workers.fill("align", tasks)
+    return entries
 
 
-def _align_group(file: Path, group: int, lexicon: Path, langs: Langs, folder: Path) -> None:
-    with pq.ParquetFile(file) as table:
-        records = table.read_row_group(group).to_pylist()
-    bitexts = [_BITEXT.decode(record["bitext"]) for record in records]
+def _align_batch(batch: CachedBatch, lexicon: Path, langs: Langs, folder: Path) -> None:
+    numbers, encoded = batch.read().to_pydict().values()
+    bitexts = list(map(_BITEXT.decode, encoded))
     stretches = list(map(_stretches, bitexts))
     flat = [pair for each in stretches for pair in each]
     aligned = iter(align_documents(flat, load_lexicon(lexicon)))
-    with TableWriter(folder / "pairs", tables.PAIRS) as pairs:
-        for record, bitext, own in zip(records, bitexts, stretches, strict=True):
-            beads: list[Bead] = []
-            src = tgt = 0
-            for first, second in own:
-                beads += [bead.shifted(src, tgt) for bead in next(aligned)]
-                src, tgt = src + len(first.sentences), tgt + len(second.sentences)
-            for row in pair_rows(bitext, beads, langs):
-                pairs.append((record["piece"], record["number"], *row))
+    rows: list[PairRow] = []
+    for number, bitext, own in zip(numbers, bitexts, stretches, strict=True):
+        beads: list[Bead] = []
+        src = tgt = 0
+        for first, second in own:
+            beads += [bead.shifted(src, tgt) for bead in next(aligned)]
+            src, tgt = src + len(first.sentences), tgt + len(second.sentences)
+        rows += pair_rows(number, bitext, beads, langs)
+    with BatchWriter(folder) as writer:
+        writer.write(tables.PAIRS, screened_pairs(batch_of(PairRow, rows), langs))
 
 
 def _stretches(bitext: Bitext) -> list[tuple[Side, Side]]:

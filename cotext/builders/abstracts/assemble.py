@@ -1,127 +1,102 @@
-"""The assemble stage: thresholds, splits, test overlap and duplicates, then the configs."""
+"""The assemble stage: the rows that stay, as the configs of a release."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
-from cotext.builders.abstracts import tables
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cotext.builders.abstracts.decide import RowBatch
 from cotext.builders.abstracts.nesting import nest_by_document
-from cotext.builders.abstracts.rows import UNALIGNED
-from cotext.builders.engine import Engine, batches, literal, view_files
-from cotext.builders.splits import hold_out, in_order
-from cotext.corpora.recipe import Abstracts
+from cotext.builders.abstracts.select import Selection
+from cotext.builders.abstracts.tables import SIDES, with_columns
+from cotext.builders.job import Job
+from cotext.builders.splits import TRAIN, in_order, text_groups
+from cotext.builders.writing import PendingRows, write_split
+from cotext.corpora.links import joined
 from cotext.documents import Langs
-from cotext.release import schemas
-from cotext.release.writer import Staging
+from cotext.release.schemas import documents_schema
 
 
-def judge_rows(engine: Engine, folders: Sequence[Path], corpus: Abstracts, seed: int) -> None:
-    """Makes `pair_fates` and `sentence_fates`: each row's split, and why it is `dropped`."""
-    view_files(engine, "pairs", (folder / "pairs" for folder in folders), tables.PAIRS)
-    view_files(engine, "sentences", (folder / "sentences" for folder in folders), tables.SENTENCES)
-    engine.execute(f"""
-        CREATE VIEW scored AS
-        SELECT source, split, group_id, ordinal, position, first_keys, second_keys, CASE
-            WHEN flaw = '{UNALIGNED}' THEN flaw
-            WHEN split != 'train' AND score IS NULL THEN NULL  -- a published test set stays whole
-            WHEN flaw IS NOT NULL THEN flaw
-            WHEN score < {corpus.min_score} THEN 'low score'
-        END AS dropped
-        FROM pairs JOIN kept USING (piece, number)""")
-    hold_out(
-        engine,
-        "SELECT group_id FROM scored WHERE split = 'train' AND dropped IS NULL",
-        corpus,
-        seed,
-    )
-    engine.execute("""
-        CREATE VIEW assigned AS
-        SELECT scored.* REPLACE (
-            if(scored.split = 'train', coalesce(held_out.split, 'train'), scored.split) AS split
-        ), list_concat(first_keys, second_keys) AS keys
-        FROM scored LEFT JOIN held_out USING (group_id);
+def write_pairs(job: Job, batches: Sequence[RowBatch], selection: Selection, langs: Langs) -> None:
+    """The config of pairs, and the one that nests them by document."""
+    name, schema = "-".join(langs), documents_schema(langs)
 
-        CREATE TABLE held_groups AS
-        SELECT group_id FROM held_out UNION SELECT group_id FROM kept WHERE split != 'train';
+    def pairs(batch: RowBatch, split: str) -> pa.RecordBatch:
+        rows = _with_documents(batch, split, selection)
 
-        CREATE TABLE held_keys AS
-        SELECT DISTINCT unnest(keys) AS key FROM assigned
-        WHERE split != 'train' AND dropped IS NULL;
+        def by_language(suffix: str) -> pa.Array:
+            return pa.StructArray.from_arrays([rows[side + suffix] for side in SIDES], langs)
 
-        CREATE VIEW single AS
-        SELECT source, 'train' AS split, group_id, ordinal, position, keys, lang,
-            if(split = 'train', flaw, 'held-out article') AS dropped
-        FROM sentences JOIN kept USING (piece, number);
-        """)
-    _judge(engine, "assigned", "pair_fates", same="first_keys[1], second_keys[1]")
-    _judge(engine, "single", "sentence_fates", same="lang, keys[1]")
-
-
-def _judge(engine: Engine, rows: str, fates: str, same: str) -> None:
-    """Drops the training `rows` that leak a held-out set, then all but the first of the `same`."""
-    engine.execute(f"""
-        CREATE TABLE {fates} AS
-        WITH leaks AS (
-            SELECT DISTINCT ordinal, position
-            FROM (
-                SELECT ordinal, position, unnest(keys) AS key FROM {rows}
-                WHERE split = 'train' AND dropped IS NULL AND EXISTS (FROM held_keys)
-            ) SEMI JOIN held_keys USING (key)
-        ), marked AS MATERIALIZED (
-            SELECT source, split, group_id, ordinal, position, dropped, ({same}) AS text,
-                leaks.ordinal IS NOT NULL AS leaks
-            FROM {rows} LEFT JOIN leaks USING (ordinal, position)
-        ), twins AS (
-            -- Test sets rarely give the ids of their articles, so these are known by their text.
-            SELECT ordinal FROM marked WHERE dropped IS NULL GROUP BY ordinal
-            HAVING count_if(leaks) >= greatest(2, count(*) / 2)
-        ), screened AS MATERIALIZED (
-            SELECT source, split, ordinal, position, text, CASE
-                WHEN dropped IS NOT NULL OR split != 'train' THEN dropped
-                WHEN leaks THEN 'in a held-out set'
-                WHEN group_id IN (FROM held_groups) OR ordinal IN (FROM twins)
-                    THEN 'held-out article'
-            END AS dropped
-            FROM marked
-        ), firsts AS (
-            SELECT text, min((ordinal::HUGEINT << 32) + position) AS place FROM screened
-            WHERE split = 'train' AND dropped IS NULL GROUP BY text HAVING count(*) > 1
+        ids = joined(rows["doc_id"], ":", rows["numbers"])
+        return with_columns(
+            rows, id=ids, translation=by_language(""), heading=by_language("_heading")
         )
-        SELECT source, split, ordinal, position, CASE
-            WHEN dropped IS NOT NULL OR split != 'train' THEN dropped
-            WHEN place < (ordinal::HUGEINT << 32) + position THEN 'duplicate'
-        END AS dropped
-        FROM screened LEFT JOIN firsts USING (text)""")
 
+    def documents(batch: RowBatch, split: str) -> pa.RecordBatch:
+        return nest_by_document(pairs(batch, split), schema)
 
-def write_configs(engine: Engine, langs: Langs, staging: Staging) -> None:
-    name = "-".join(langs)
-    found = engine.sql("SELECT DISTINCT split FROM pair_fates WHERE dropped IS NULL").fetchall()
-    splits = in_order([split for (split,) in found])
-
-    def by_language(first: str, second: str) -> str:
-        return f"{{{literal(langs[0])}: {first}, {literal(langs[1])}: {second}}}"
-
-    columns = f"""doc_id || ':' || numbers AS id, {by_language("first", "second")} AS translation,
-        bead, score, {by_language("first_heading", "second_heading")} AS heading"""
+    splits = in_order({split for batch in batches for split in batch.splits})
     for split in splits:
-        query = _kept_rows("pairs", "pair_fates", columns, f"fates.split = {literal(split)}")
-        schema = schemas.abstracts_schema(langs)
-        staging.write(name, split, "abstracts", langs, schema, batches(engine, query))
+        write_split(job, name, split, "abstracts", langs, _pending(batches, split, pairs))
     for split in splits:
-        schema = schemas.documents_schema(langs)
-        nested = nest_by_document(staging.batches(name, split), schema)
-        staging.write(f"{name}-documents", split, "abstracts-documents", langs, schema, nested)
-    for lang in langs:
-        columns = "doc_id || ':' || lang || position AS id, text, heading"
-        query = _kept_rows("sentences", "sentence_fates", columns, f"lang = {literal(lang)}")
-        schema = schemas.monolingual_abstracts_schema()
-        rows = batches(engine, query)
-        staging.write(f"{lang}-monolingual", "train", "abstracts-monolingual", [lang], schema, rows)
+        rows = _pending(batches, split, documents, _count_documents)
+        write_split(job, f"{name}-documents", split, "abstracts-documents", langs, rows)
 
 
-def _kept_rows(rows: str, fates: str, columns: str, condition: str) -> str:
-    return f"""
-        SELECT {columns}, kept.source, license, group_id, doc_id, position, original,
-            NULL::VARCHAR AS synthetic, domain, corpus, section, section_origin, part
-        FROM {rows} JOIN kept USING (piece, number) JOIN {fates} AS fates USING (ordinal, position)
-        WHERE dropped IS NULL AND {condition} ORDER BY ordinal, position"""
+def write_sentences(job: Job, batches: Sequence[RowBatch], selection: Selection, lang: str) -> None:
+    def sentences(batch: RowBatch, split: str) -> pa.RecordBatch:
+        rows = _with_documents(batch, split, selection)
+        return with_columns(rows, id=joined(rows["doc_id"], f":{lang}", rows["position"]))
+
+    rows = _pending(batches, TRAIN, sentences)
+    write_split(job, f"{lang}-monolingual", TRAIN, "abstracts-monolingual", [lang], rows)
+
+
+def _count_rows(batch: RowBatch, split: str) -> int:
+    return int(batch.is_in(split).sum())
+
+
+def _count_documents(batch: RowBatch, split: str) -> int:
+    if batch.documents is None:
+        return _count_rows(batch, split)
+    return len(np.unique(batch.documents[batch.is_in(split)]))
+
+
+def _pending(
+    batches: Sequence[RowBatch],
+    split: str,
+    make: Callable[[RowBatch, str], pa.RecordBatch],
+    count: Callable[[RowBatch, str], int] = _count_rows,
+) -> list[PendingRows]:
+    return [PendingRows(count(batch, split), partial(make, batch, split)) for batch in batches]
+
+
+def _with_documents(batch: RowBatch, split: str, selection: Selection) -> pa.RecordBatch:
+    """The rows of `split`, with the columns that their documents and their source decide."""
+    chosen, source = batch.is_in(split), batch.source
+    wanted = (name for name in batch.rows.names if name not in ("overlap_keys", "duplicate_key"))
+    rows = batch.rows.read(*wanted).filter(chosen)
+
+    def constant(value: str | None) -> pa.Array:
+        return pa.repeat(pa.scalar(value, pa.string()), len(rows))
+
+    documents: Any
+    if batch.documents is None:
+        groups = text_groups(rows["group_key"].to_numpy())
+        documents = with_columns(rows, group_id=groups, license=constant(None))
+    else:
+        documents = selection.documents.take(batch.documents[chosen])
+    return with_columns(
+        rows,
+        source=constant(source.name),
+        license=pc.coalesce(documents["license"], constant(source.license)),
+        group_id=documents["group_id"],
+        doc_id=joined(f"{source.name}/", documents["own_id"]),
+        original=documents["original"],
+        synthetic=constant(None),
+        domain=constant(source.domain),
+        corpus=constant(source.corpus_tag),
+    )

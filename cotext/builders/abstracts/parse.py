@@ -1,23 +1,44 @@
 """The parse stage: one piece of input to records, and their text in sections."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
-from itertools import groupby, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from cotext.builders.abstracts import tables
-from cotext.builders.abstracts.rows import Row, lone_pair_row, pair_rows, sentence_rows
+from cotext.builders.abstracts.rows import (
+    line_pairs,
+    lists_by_owner,
+    pair_rows,
+    screened_pairs,
+    screened_sentences,
+    sentence_rows,
+    sentences_of,
+)
+from cotext.builders.abstracts.tables import (
+    SIDES,
+    BitextRow,
+    PairRow,
+    RecordRow,
+    SentenceRow,
+    batch_of,
+    with_columns,
+)
 from cotext.builders.abstracts.texts import Bitext, article_texts, parallel_texts
-from cotext.builders.engine import TableWriter
+from cotext.builders.batch_files import BatchWriter
+from cotext.builders.lots import mix
+from cotext.corpora.identifiers import canonical_identifier
 from cotext.corpora.pieces import Piece
 from cotext.corpora.readers import bioc, excluded, jats, lines, pubmed, revman, tmx, tsv
 from cotext.documents import (
     Article,
     Bead,
-    Block,
     Langs,
     Notice,
     ParallelDocument,
@@ -26,15 +47,25 @@ from cotext.documents import (
     Section,
     Side,
 )
-from cotext.normalizers.cleaning import clean
-from cotext.normalizers.fingerprints import fingerprint
+from cotext.normalizers.bulk import clean_all
+from cotext.normalizers.fingerprints import fingerprints
 from cotext.normalizers.headings import HeadingMapper
 
 READERS: dict[str, Any] = {
     reader.__name__.rpartition(".")[2]: reader
     for reader in (pubmed, bioc, jats, revman, tmx, tsv, lines, excluded)
 }
-_BITEXTS_IN_A_GROUP = 2_000  # a group is one task of the align stage
+_BATCH_CHARACTERS = 2_000_000  # some 600 abstracts; a batch is one task of the align stage
+_CHARACTERS_A_RECORD = 60  # what its row costs
+
+_Document = Article | ParallelDocument | Notice
+
+
+class _SideTexts(NamedTuple):
+    """The sentences of one language in a batch, and the index of each one's record."""
+
+    texts: pa.Array
+    owners: np.ndarray
 
 
 def parse_piece(
@@ -46,100 +77,186 @@ def parse_piece(
     key: str,
     folder: Path,
 ) -> None:
-    """With a `share` of (k, n), all records are read and every nth, from the kth, is parsed."""
+    """With a `share` of (k, n), all batches are read and every nth, from the kth, is parsed."""
     records: Iterable[Record] = READERS[piece.format].read(piece.files, langs, monolingual)
-    with ExitStack() as stack:
-        parser = _Parser(langs, HeadingMapper(headings), stack, folder)
-        for number, record in islice(enumerate(_documents(records)), share[0], None, share[1]):
-            parser.add((key, number), record)
+    mapper = HeadingMapper(headings)
+    with BatchWriter(folder) as writer:
+        records_file = None  # in Parquet, for the engine
+        for number, batch in islice(_batches(records), share[0], None, share[1]):
+            if isinstance(batch, ParallelLines):
+                parsed = _parse_lines(number, batch, langs)
+            else:
+                parsed = _DocumentBatch(number, batch, langs, mapper).tables()
+            if rows := parsed.pop(tables.RECORDS, None):
+                rows = with_columns(rows, piece=pa.repeat(key, len(rows)))
+                records_file = records_file or writer.enter_context(
+                    pq.ParquetWriter(folder / tables.RECORDS, rows.schema, compression="lz4")
+                )
+                records_file.write_batch(rows)
+            for name, rows in parsed.items():
+                writer.write(name, rows)
 
 
-def _documents(records: Iterable[Record]) -> Iterable[Article | ParallelDocument | Notice]:
+def _batches(records: Iterable[Record]) -> Iterator[tuple[int, ParallelLines | list[_Document]]]:
+    """Each batch, after the number of its first record. Each of its lines counts as a record."""
+    number = size = 0
+    waiting: list[_Document] = []
     for record in records:
+        if waiting and (size >= _BATCH_CHARACTERS or isinstance(record, ParallelLines)):
+            yield number, waiting
+            number, waiting, size = number + len(waiting), [], 0
         if not isinstance(record, ParallelLines):
-            yield record
-            continue
-        columns = record.ids, record.groups or record.ids, *record.texts
-        lines = zip(*(column.to_pylist() for column in columns), strict=True)
-        for (own_id, group), run in groupby(lines, lambda line: line[:2]):
-            *_, firsts, seconds = zip(*run, strict=True)
-            yield ParallelDocument(own_id, group, [Block((firsts, seconds))], record.original)
+            waiting.append(record)
+            size += _CHARACTERS_A_RECORD + (0 if isinstance(record, Notice) else _length(record))
+        elif len(record.ids):
+            yield number, record
+            number += len(record.ids)
+    if waiting:
+        yield number, waiting
 
 
-class _Parser:
-    def __init__(self, langs: Langs, mapper: HeadingMapper, stack: ExitStack, folder: Path) -> None:
-        self._langs, self._mapper = langs, mapper
-        self._records = stack.enter_context(TableWriter(folder / "records", tables.RECORDS))
-        self._pairs = stack.enter_context(TableWriter(folder / "pairs", tables.PAIRS))
-        self._sentences = stack.enter_context(TableWriter(folder / "sentences", tables.SENTENCES))
-        self._to_align = stack.enter_context(
-            TableWriter(folder / "to_align", tables.TO_ALIGN, _BITEXTS_IN_A_GROUP)
+def _length(document: Article | ParallelDocument) -> int:
+    if isinstance(document, ParallelDocument):
+        return sum(len(line) for each in document.blocks for side in each.lines for line in side)
+    divisions = (division for each in document.abstracts.values() for division in each)
+    return sum(len(passage.text) for division in divisions for passage in division.passages)
+
+
+def _parse_lines(
+    first_number: int, batch: ParallelLines, langs: Langs
+) -> dict[str, pa.RecordBatch]:
+    texts = [clean_all(side.cast(pa.string())) for side in batch.texts]
+    places = np.arange(len(batch.ids))
+    if batch.groups is None:
+        pairs = line_pairs(first_number + places, np.zeros_like(places), texts)
+        original = pa.repeat(pa.scalar(batch.original, pa.string()), len(places))
+        pairs = with_columns(pairs, own_id=batch.ids.cast(pa.string()), original=original)
+        return {tables.LONE_PAIRS: screened_pairs(pairs, langs)}
+    opens = np.append(True, pc.not_equal(batch.ids[1:], batch.ids[:-1]))
+    starts, owners = np.flatnonzero(opens), np.cumsum(opens) - 1
+    records = [
+        _given_record(first_number + start, own_id, group, batch.original, langs, 2 * size)
+        for start, own_id, group, size in zip(
+            starts.tolist(),
+            batch.ids.take(starts).to_pylist(),
+            batch.groups.take(starts).to_pylist(),
+            np.bincount(owners).tolist(),
+            strict=True,
         )
+    ]
+    pairs = line_pairs(first_number + starts[owners], places - starts[owners], texts)
+    return {
+        tables.RECORDS: _keyed_records(records, [_SideTexts(side, owners) for side in texts]),
+        tables.PAIRS: screened_pairs(pairs, langs),
+    }
 
-    def add(self, name: Row, record: Article | ParallelDocument | Notice) -> None:
-        if isinstance(record, Notice):
-            self._records.append((*name, record.id, record.version, record.reason, *[None] * 7))
-        elif isinstance(record, Article):
-            self._add_article(name, record)
-        else:
-            self._add_parallel(name, record)
 
-    def _add_article(self, name: Row, article: Article) -> None:
-        bitext, fates = article_texts(article, self._langs, self._mapper)
+class _DocumentBatch:
+    """The rows of each table that some documents give."""
+
+    def __init__(
+        self, first_number: int, documents: Sequence[_Document], langs: Langs, mapper: HeadingMapper
+    ) -> None:
+        self._langs, self._mapper = langs, mapper
+        self._records: list[RecordRow] = []
+        self._pairs: list[PairRow] = []
+        self._to_align: list[BitextRow] = []
+        self._monolingual: dict[str, list[SentenceRow]] = {lang: [] for lang in langs}
+        self._bitexts: dict[int, Bitext] = {}  # by the index of the record
+        for number, document in enumerate(documents, first_number):
+            if isinstance(document, Notice):
+                record = RecordRow(number, document.id, document.version, document.reason)
+            elif isinstance(document, Article):
+                record = self._add_article(number, document)
+            else:
+                record = self._add_parallel(number, document)
+            self._records.append(record)
+
+    def tables(self) -> dict[str, pa.RecordBatch]:
+        sides = []
+        for side in (0, 1):
+            texts = [sentences_of(bitext[side]) for bitext in self._bitexts.values()]
+            owners = np.repeat(np.array(list(self._bitexts), int), list(map(len, texts)))
+            flat = pa.array([text for each in texts for text in each], pa.string())
+            sides.append(_SideTexts(flat, owners))
+        parsed = {
+            tables.RECORDS: _keyed_records(self._records, sides),
+            tables.TO_ALIGN: batch_of(BitextRow, self._to_align),
+        }
+        if self._pairs:
+            parsed[tables.PAIRS] = screened_pairs(batch_of(PairRow, self._pairs), self._langs)
+        for lang, rows in self._monolingual.items():
+            if rows:
+                parsed[lang] = screened_sentences(batch_of(SentenceRow, rows), lang)
+        return parsed
+
+    def _add_article(self, number: int, article: Article) -> RecordRow:
+        bitext, reasons = article_texts(article, self._langs, self._mapper)
+        self._bitexts[len(self._records)] = bitext
         parallel = _parallel_part(bitext)
         if parallel[0]:
-            self._to_align.append((*name, msgspec.msgpack.encode(parallel)))
-        for lang, whole, paired in zip(self._langs, bitext, parallel, strict=True):
-            for row in sentence_rows(whole[len(paired) :], lang, start=_count(paired)):
-                self._sentences.append((*name, *row))
+            self._to_align.append(BitextRow(number, msgspec.msgpack.encode(parallel)))
+        sizes = [len(sentences_of(side)) for side in parallel]
+        for lang, whole, paired, size in zip(self._langs, bitext, parallel, sizes, strict=True):
+            self._monolingual[lang] += sentence_rows(number, whole[len(paired) :], start=size)
         languages = {lang for lang, title in article.titles.items() if title}
-        flaws = [fate for fate in fates if fate not in (None, "not the abstract")]
-        self._records.append(
-            (
-                *name,
-                article.id,
-                article.version,
-                None if any(bitext) else next(iter(flaws), "no text in these languages"),
-                article.group,
-                article.license,
-                article.original,
-                "+".join(sorted(languages | set(article.abstracts))),
-                fingerprint("".join(_sentences(bitext))),
-                _count(parallel[0]) + _count(parallel[1]),
-                fates,
-            )
+        causes = (reason for reason in reasons if reason not in (None, "not the abstract"))
+        return RecordRow(
+            number,
+            article.id,
+            article.version,
+            dropped=None if any(bitext) else next(causes, "no text in these languages"),
+            group_id=article.group,
+            identifiers=_identifiers(article.group, *article.identifiers),
+            license=article.license,
+            original=article.original,
+            languages="+".join(sorted(languages | set(article.abstracts))),
+            parallel_sentences=sum(sizes),
+            text_reasons=reasons,
         )
 
-    def _add_parallel(self, name: Row, document: ParallelDocument) -> None:
-        rows, sentences = self._given_rows(document)
-        for row in rows:
-            self._pairs.append((*name, *row))
-        self._records.append(
-            (
-                *name,
-                document.id,
-                None,
-                None,
-                document.group,
-                None,
-                document.original,
-                "+".join(self._langs),
-                fingerprint("".join(sentences)),
-                len(sentences),
-                None,
-            )
-        )
-
-    def _given_rows(self, document: ParallelDocument) -> tuple[Iterable[Row], Sequence[str]]:
-        """With the sentences of both languages."""
-        match document.blocks:
-            case [Block(([first], [second]), None, None)]:
-                texts = clean(first), clean(second)
-                return [lone_pair_row(texts, self._langs)], texts
+    def _add_parallel(self, number: int, document: ParallelDocument) -> RecordRow:
         blocks = parallel_texts(document, self._langs, self._mapper)
         bitext = [first for first, _ in blocks], [second for _, second in blocks]
-        rows = pair_rows(bitext, _given_beads(blocks), self._langs, scored=False)
-        return rows, _sentences(bitext)
+        self._bitexts[len(self._records)] = bitext
+        self._pairs += pair_rows(number, bitext, _given_beads(blocks), self._langs, scored=False)
+        size = sum(len(sentences_of(side)) for side in bitext)
+        return _given_record(
+            number, document.id, document.group, document.original, self._langs, size
+        )
+
+
+def _given_record(
+    number: int, own_id: str, group: str, original: str | None, langs: Langs, sentences: int
+) -> RecordRow:
+    return RecordRow(
+        number,
+        own_id,
+        group_id=group,
+        identifiers=_identifiers(group),
+        original=original,
+        languages="+".join(langs),
+        parallel_sentences=sentences,
+    )
+
+
+def _identifiers(group: str, *others: str) -> list[str]:
+    return sorted(set(filter(None, map(canonical_identifier, (group, *others)))) - {group})
+
+
+def _keyed_records(records: Sequence[RecordRow], sides: Sequence[_SideTexts]) -> pa.RecordBatch:
+    """With a key of each one's whole text, and those of its long sentences in each language."""
+    batch = batch_of(RecordRow, records)
+    is_parallel = pc.fill_null(batch["parallel_sentences"], 0).to_numpy() > 0
+    whole, columns = np.zeros(len(batch), np.uint64), {}
+    for salt, (name, side) in enumerate(zip(SIDES, sides, strict=True)):
+        keys = fingerprints(side.texts)
+        places = np.arange(len(side.owners)) - np.searchsorted(side.owners, side.owners)
+        np.add.at(whole, side.owners, mix(keys.strict + places.astype(np.uint64), salt))
+        owners = side.owners[keys.owners]
+        compared = is_parallel[owners]  # monolingual text is screened sentence by sentence
+        columns[name] = lists_by_owner(keys.sentences[compared], owners[compared], len(batch))
+    return with_columns(batch, duplicate_key=whole, **columns)
 
 
 def _parallel_part(bitext: Bitext) -> Bitext:
@@ -175,11 +292,3 @@ def _repair(first: Section, second: Section) -> list[Bead]:
         return beads
     # The source says that the two are translations, even if the aligner cannot see where.
     return [Bead(tuple(range(len(first.sentences))), tuple(range(len(second.sentences))), 1.0)]
-
-
-def _count(sections: Sequence[Section]) -> int:
-    return sum(len(section.sentences) for section in sections)
-
-
-def _sentences(bitext: Bitext) -> list[str]:
-    return [text for side in bitext for each in side for text in each.sentences]

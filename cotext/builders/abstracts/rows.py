@@ -1,74 +1,123 @@
-"""Sections and beads to rows of the `PAIRS` and `SENTENCES` tables, each with its flaw."""
+"""Sections and beads to rows, and rows to what is wrong with them and the keys of their text."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cotext.builders.abstracts.tables import (
+    SIDES,
+    DropReason,
+    PairRow,
+    SentenceRow,
+    schema_for,
+    with_columns,
+)
 from cotext.builders.abstracts.texts import MAX_SENTENCE_CHARACTERS, Bitext
+from cotext.builders.splits import pair_keys
+from cotext.corpora.links import joined
 from cotext.documents import Bead, Langs, Section
-from cotext.normalizers.cleaning import is_placeholder
-from cotext.normalizers.fingerprints import overlap_keys
-from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES, is_wrong_language
-from cotext.normalizers.parts import Part, parts_of
+from cotext.normalizers.bulk import are_placeholders
+from cotext.normalizers.fingerprints import Fingerprints, fingerprints
+from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES, in_wrong_language
+from cotext.normalizers.parts import parts_of
 
-Row = tuple[Any, ...]
-UNALIGNED = "unaligned"
-_ONE_TO_ONE = Bead((0,), (0,), 1.0)
-_NO_SECTION = Part(0, "US", "none", (None, None))
+
+def sentences_of(sections: Sequence[Section]) -> list[str]:
+    return [sentence for section in sections for sentence in section.sentences]
 
 
 def pair_rows(
-    bitext: Bitext, beads: Sequence[Bead], langs: Langs, scored: bool = True
-) -> Iterator[Row]:
-    sides = [[sentence for each in sections for sentence in each.sentences] for sections in bitext]
+    number: int, bitext: Bitext, beads: Sequence[Bead], langs: Langs, scored: bool = True
+) -> Iterator[PairRow]:
+    sides = list(map(sentences_of, bitext))
     spaces = ["" if lang in WRITTEN_WITHOUT_SPACES else " " for lang in langs]
     # English headings are the best known, and the scheme's own.
     parts = parts_of(beads, bitext, leader=int(langs[1] == "en"))
     for position, (bead, part) in enumerate(zip(beads, parts, strict=True)):
-        first = spaces[0].join([sides[0][number] for number in bead.src])
-        second = spaces[1].join([sides[1][number] for number in bead.tgt])
-        yield _pair_row(position, (first, second), bead, part, langs, scored)
+        first = spaces[0].join([sides[0][index] for index in bead.src])
+        second = spaces[1].join([sides[1][index] for index in bead.tgt])
+        score = bead.score if scored else None
+        section = (part.tag, part.origin, part.number, *part.headings) if part else ()
+        yield PairRow(number, position, bead.numbers, first, second, bead.shape, score, *section)
 
 
-def lone_pair_row(texts: tuple[str, str], langs: Langs) -> Row:
-    """Of a line that is a document to itself, as most general-domain text is."""
-    return _pair_row(0, texts, _ONE_TO_ONE, _NO_SECTION, langs, scored=False)
+def line_pairs(
+    numbers: np.ndarray, positions: np.ndarray, texts: Sequence[pa.Array]
+) -> pa.RecordBatch:
+    """The `PairRow`s of lines that came aligned and have no sections."""
+    places = np.arange(positions.max() + 1)
+    columns = {
+        "number": numbers,
+        "position": positions,
+        "numbers": joined(places, "-", places).take(positions),
+        **dict(zip(SIDES, texts, strict=True)),
+    }
+    constants = {"bead": "1-1", "section": "US", "section_origin": "none", "part": 0}
+    schema = schema_for(PairRow)
+    for field in (field for field in schema if field.name not in columns):
+        columns[field.name] = pa.repeat(
+            pa.scalar(constants.get(field.name), field.type), len(numbers)
+        )
+    return pa.record_batch(columns, schema=schema)
 
 
-def _pair_row(
-    position: int, texts: tuple[str, str], bead: Bead, part: Part | None, langs: Langs, scored: bool
-) -> Row:
-    first, second = texts
-    keys = overlap_keys(first), overlap_keys(second)
-    flaw: str | None = UNALIGNED
-    if first and second:
-        same = keys[0][0] == keys[1][0]
-        flaw = _flaw(first, langs[0]) or _flaw(second, langs[1])
-        flaw = "untranslated" if same and flaw != "placeholder" else flaw
-    return (
-        position,
-        bead.numbers,
-        first,
-        second,
-        bead.shape,
-        bead.score if scored else None,
-        flaw,
-        *((part.tag, part.origin, part.number, *part.headings) if part else (None,) * 5),
-        *keys,
+def sentence_rows(number: int, sections: Sequence[Section], start: int) -> Iterator[SentenceRow]:
+    sentences = [(text, n, each) for n, each in enumerate(sections) for text in each.sentences]
+    for position, (text, part, section) in enumerate(sentences, start):
+        yield SentenceRow(
+            number, position, text, section.tag, section.origin, part, section.heading
+        )
+
+
+def screened_pairs(pairs: pa.RecordBatch, langs: Langs) -> pa.RecordBatch:
+    """`pairs` with the `reason` to drop each, and its keys."""
+    first, second = (fingerprints(pairs[side]) for side in SIDES)
+    one, other = (_reasons(pairs[side], lang) for side, lang in zip(SIDES, langs, strict=True))
+    reasons = np.where(one, one, other)
+    reasons[(first.loose == second.loose) & (reasons != DropReason.PLACEHOLDER)] = (
+        DropReason.UNTRANSLATED
+    )
+    for side in SIDES:
+        reasons[pc.binary_length(pairs[side]).to_numpy() == 0] = DropReason.UNALIGNED
+    return with_columns(
+        pairs,
+        reason=reasons,
+        duplicate_key=pair_keys(first.strict, second.strict),
+        group_key=pair_keys(first.loose, second.loose),
+        overlap_keys=_overlap_keys([first, second]),
     )
 
 
-def sentence_rows(sections: Sequence[Section], lang: str, start: int) -> Iterator[Row]:
-    sentences = [(text, n, each) for n, each in enumerate(sections) for text in each.sentences]
-    for position, (text, part, section) in enumerate(sentences, start):
-        labels = section.tag, section.origin, part, section.heading
-        yield position, lang, text, _flaw(text, lang), *labels, overlap_keys(text)
+def screened_sentences(sentences: pa.RecordBatch, lang: str) -> pa.RecordBatch:
+    keys = fingerprints(sentences["text"])
+    return with_columns(
+        sentences,
+        reason=_reasons(sentences["text"], lang),
+        duplicate_key=keys.strict,
+        overlap_keys=_overlap_keys([keys]),
+    )
 
 
-def _flaw(text: str, lang: str) -> str | None:
-    if len(text) > MAX_SENTENCE_CHARACTERS:
-        return "overlong sentence"
-    if "\N{REPLACEMENT CHARACTER}" in text:
-        return "damaged text"
-    if is_placeholder(text):
-        return "placeholder"
-    return "wrong language" if is_wrong_language(text, lang) else None
+def lists_by_owner(values: np.ndarray, owners: np.ndarray, count: int) -> pa.ListArray:
+    offsets = np.append(0, np.cumsum(np.bincount(owners, minlength=count))).astype(np.int32)
+    return pa.ListArray.from_arrays(offsets, values[np.argsort(owners, kind="stable")])
+
+
+def _overlap_keys(sides: Sequence[Fingerprints]) -> pa.ListArray:
+    keys, owners = map(np.concatenate, zip(*(side.overlap_keys for side in sides), strict=True))
+    return lists_by_owner(keys, owners, len(sides[0].loose))
+
+
+def _reasons(texts: pa.Array, lang: str) -> np.ndarray:
+    overlong = pc.binary_length(texts).to_numpy() > MAX_SENTENCE_CHARACTERS
+    overlong[overlong] = pc.utf8_length(texts.filter(overlong)).to_numpy() > MAX_SENTENCE_CHARACTERS
+    damaged = pc.match_substring_regex(texts, "\N{REPLACEMENT CHARACTER}")
+    conditions = {
+        DropReason.OVERLONG_SENTENCE: overlong,
+        DropReason.DAMAGED_TEXT: damaged.to_numpy(zero_copy_only=False),
+        DropReason.PLACEHOLDER: are_placeholders(texts),
+        DropReason.WRONG_LANGUAGE: in_wrong_language(texts, lang),
+    }
+    return np.select(list(conditions.values()), list(conditions)).astype(np.uint8)

@@ -1,40 +1,86 @@
-"""The select stage: versions, deletions and duplicate documents."""
+"""The select stage: which documents stay, and which of them are one article."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from cotext.builders.abstracts import tables
-from cotext.builders.engine import Engine, table_of, view_files
-from cotext.corpora.pieces import Piece
+from cotext.builders.abstracts.tables import SIDES, DropReason, RecordRow, schema_for
+from cotext.builders.counts import Counts
+from cotext.builders.earlier_splits import EarlierSplits
+from cotext.builders.engine import Engine, view_files
+from cotext.builders.groups import Candidates, group_documents
+from cotext.builders.splits import TRAIN, HeldOut
 from cotext.corpora.recipe import AbstractsSource
-from cotext.documents import DELETION, EXCLUSION
+from cotext.documents import DELETION, EXCLUSION, Langs
+from cotext.normalizers.versions import ARTICLE_VERSIONS, SentenceKeys
 
-_SOURCE_COLUMNS = ("source", "split", "domain", "corpus", "source_license")
-_PIECES = pa.schema(
-    {"piece": pa.string(), "place": pa.int64(), **dict.fromkeys(_SOURCE_COLUMNS, pa.string())}
+_NUMBER_BITS = 40
+_RECORDS = pa.schema(
+    [
+        *schema_for(RecordRow),
+        *((side, pa.list_(pa.uint64())) for side in SIDES),
+        ("duplicate_key", pa.uint64()),
+        ("piece", pa.string()),
+    ]
 )
 
 
-def select(
-    engine: Engine, pieces: Sequence[Piece], places: Sequence[int], parsed: Sequence[Path]
-) -> None:
-    """Makes `documents`, each with the reason it is `dropped` or null, and `kept`.
+class Entry(NamedTuple):
+    """A folder in the cache that holds tables of a piece, or of a share of it."""
 
-    `places` says from which of the `pieces` each `parsed` folder comes.
+    folder: Path
+    place: int  # of the piece among all
+    source: AbstractsSource
+
+    def ordinals(self, numbers: np.ndarray) -> np.ndarray:
+        """The places of its records among those of the whole build."""
+        return (self.place << _NUMBER_BITS) + numbers
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """The documents that stay, by ordinal. A lone pair is none of them."""
+
+    documents: pa.RecordBatch  # ordinal, own_id, group_id, license, original, parallel_sentences
+    is_training: np.ndarray
+    is_held: np.ndarray  # its article is in a dev or test set that a source gives
+    is_joined: np.ndarray  # it has its `group_id` from another version
+    has_sibling: np.ndarray  # another document has its `group_id`
+    kept: HeldOut  # by the earlier release
+
+    def find(self, ordinals: np.ndarray) -> np.ndarray:
+        """The index of each document, or -1 if it was dropped."""
+        known = self.documents["ordinal"].to_numpy()
+        if not len(known):
+            return np.full(len(ordinals), -1)
+        indices = np.searchsorted(known, ordinals)
+        return np.where(known.take(indices, mode="clip") == ordinals, indices, -1)
+
+
+def read_records(engine: Engine, entries: Sequence[Entry], counts: Counts) -> pa.RecordBatch:
+    """The records that hold text, with the reason why a revision or a repeat is `dropped`.
+
+    Notices, which are most of PubMed, are counted here and never leave the engine.
     """
-    rows = []
-    for place, folder in zip(places, parsed, strict=True):
-        s = cast(AbstractsSource, pieces[place].source)
-        rows.append((folder.name, place, s.name, s.split, s.domain, s.corpus_tag, s.license))
-    engine.register("pieces", table_of(rows, _PIECES))
-    view_files(engine, "records", (folder / "records" for folder in parsed), tables.RECORDS)
-    view_files(engine, "to_align", (folder / "to_align" for folder in parsed), tables.TO_ALIGN)
+    pieces = {
+        "piece": [entry.folder.name for entry in entries],
+        "place": [entry.place for entry in entries],
+        "source": [entry.source.name for entry in entries],
+        "is_training": [entry.source.split == TRAIN for entry in entries],
+    }
+    kinds = pa.string(), pa.int64(), pa.string(), pa.bool_()
+    engine.register("pieces", pa.table(pieces, pa.schema(zip(pieces, kinds, strict=True))))
+    view_files(engine, "records", (entry.folder / tables.RECORDS for entry in entries), _RECORDS)
     engine.execute(f"""
         CREATE VIEW listed AS
-        SELECT *, (place << 40) + number AS ordinal FROM records JOIN pieces USING (piece);
+        SELECT *, (place << {_NUMBER_BITS}) + number AS ordinal
+        FROM records JOIN pieces USING (piece);
 
         -- The last word on each version stands; then the highest version that was not deleted.
         CREATE TABLE revisions AS
@@ -47,46 +93,104 @@ def select(
             WHERE version IS NOT NULL GROUP BY ALL
         ) GROUP BY ALL;
 
-        -- A list may name an article, or one of its documents as a release does.
-        CREATE TABLE excluded AS
-        SELECT DISTINCT name, group_id FROM (
-            SELECT unnest([group_id, source || '/' || own_id]) AS name, group_id FROM listed
-            WHERE group_id IS NOT NULL AND EXISTS (FROM listed WHERE dropped = '{EXCLUSION}')
-        ) WHERE name IN (SELECT own_id FROM listed WHERE dropped = '{EXCLUSION}');
-
         CREATE VIEW revised AS
         SELECT listed.* REPLACE (CASE
-            WHEN dropped = '{EXCLUSION}' AND own_id NOT IN (SELECT name FROM excluded)
-                THEN 'id of no document'
             WHEN dropped IS NOT NULL THEN dropped
             WHEN version IS NOT NULL AND current IS NULL THEN 'deleted'
             WHEN version IS NOT NULL AND current != ordinal THEN 'superseded'
-            WHEN split = 'train' AND group_id IN (SELECT group_id FROM excluded)
-                THEN 'excluded by the recipe'
         END AS dropped)
-        FROM listed LEFT JOIN revisions USING (source, own_id);
-
-        CREATE TABLE repeats AS
-        WITH unique_ids AS (
-            SELECT arg_max(ordinal, (parallel_sentences, -ordinal)) AS ordinal
+        FROM listed LEFT JOIN revisions USING (source, own_id) WHERE group_id IS NOT NULL""")
+    for source, reason, count in engine.sql(f"""
+        SELECT source, dropped, count(*) FROM listed
+        WHERE group_id IS NULL AND dropped != '{EXCLUSION}' GROUP BY ALL""").fetchall():
+        counts.add("documents", source, {reason: count})
+    # A dev or test set that repeats a training document's id holds that document out.
+    table = engine.sql("""
+        WITH chosen AS (
+            SELECT arg_max(ordinal, (NOT is_training, parallel_sentences, -ordinal)) AS ordinal
             FROM revised WHERE dropped IS NULL GROUP BY source, own_id
-        ), candidates AS (
-            SELECT ordinal, fingerprint, split FROM revised SEMI JOIN unique_ids USING (ordinal)
         )
-        SELECT ordinal, 'repeated id' AS reason
-        FROM revised ANTI JOIN unique_ids USING (ordinal) WHERE dropped IS NULL
-        UNION ALL
-        SELECT ordinal, 'duplicate' FROM candidates WHERE split = 'train' AND ordinal NOT IN (
-            SELECT min(ordinal) FROM candidates WHERE split = 'train' GROUP BY fingerprint
-        );
+        SELECT revised.* EXCLUDE (piece, place, number, version) REPLACE (
+            coalesce(dropped, if(chosen.ordinal IS NULL, 'repeated id', NULL)) AS dropped
+        )
+        FROM revised LEFT JOIN chosen USING (ordinal) ORDER BY revised.ordinal""").to_arrow_table()
+    return pa.record_batch({name: table[name].combine_chunks() for name in table.column_names})
 
-        CREATE VIEW documents AS
-        SELECT revised.* REPLACE (coalesce(dropped, reason) AS dropped)
-        FROM revised LEFT JOIN repeats USING (ordinal);
 
-        CREATE TABLE kept AS
-        SELECT piece, number, ordinal, source, split, domain, corpus, group_id, original,
-            parallel_sentences, source || '/' || own_id AS doc_id,
-            coalesce(license, source_license) AS license
-        FROM documents WHERE dropped IS NULL;
-        """)
+def read_exclusions(engine: Engine) -> pa.Table:
+    """The `source` and the `own_id` of each line of the lists of ids to exclude."""
+    query = f"SELECT source, own_id FROM listed WHERE dropped = '{EXCLUSION}'"
+    return engine.sql(query).to_arrow_table()
+
+
+def names_of(records: pa.RecordBatch) -> tuple[pa.Array, np.ndarray]:
+    """All that a list may call a document, and the index of the document that each name is of."""
+    doc_ids = pc.binary_join_element_wise(records["source"], records["own_id"], "/")
+    identifiers, own = records["identifiers"], np.arange(len(records))
+    names = pa.concat_arrays([records["group_id"], doc_ids, identifiers.flatten()])
+    return names, np.concatenate([own, own, identifiers.value_parent_indices()])
+
+
+def select(
+    records: pa.RecordBatch,
+    excluded_ids: pa.Array,
+    langs: Langs,
+    earlier: EarlierSplits,
+    counts: Counts,
+) -> Selection:
+    """Joins the versions of each article, and drops excluded and duplicate documents."""
+    is_live, is_training = _flags(records["dropped"].is_null()), _flags(records["is_training"])
+
+    def sentences(lang: str) -> list[SentenceKeys]:
+        keys = records[SIDES[langs.index(lang)]]
+        return [SentenceKeys(keys.flatten().to_numpy(), keys.value_parent_indices().to_numpy())]
+
+    own_groups = records["group_id"]
+    merits = np.where(is_live, records["parallel_sentences"].to_numpy(), -1)
+    candidates = Candidates(own_groups, merits, sentences, records["identifiers"])
+    groups = group_documents(candidates, langs, ARTICLE_VERSIONS, earlier)
+    leaders, is_joined = groups.leaders, _flags(pc.not_equal(groups.ids, own_groups))
+
+    is_excluded = np.zeros(len(records), bool)
+    if len(excluded_ids):
+        names, owners = names_of(records)
+        listed = leaders[owners[_flags(pc.is_in(names, excluded_ids))]]
+        is_excluded = is_live & is_training & np.isin(leaders, listed)
+
+    # Of equal documents the first stays, unless another was held out before.
+    was_held = _flags(pc.is_in(own_groups, pa.array(list(groups.kept), pa.string())))
+    compared = np.flatnonzero(is_live & is_training & ~is_excluded)
+    compared = compared[np.argsort(~was_held[compared], kind="stable")]
+    is_duplicate = np.zeros(len(records), bool)
+    is_duplicate[compared] = repeats(records["duplicate_key"].to_numpy()[compared])
+
+    reasons = pc.if_else(is_excluded, DropReason.EXCLUDED_BY_THE_RECIPE.label, records["dropped"])
+    reasons = pc.if_else(is_duplicate, DropReason.DUPLICATE.label, reasons)
+    stays = is_live & ~is_excluded & ~is_duplicate
+    counts.add_column("documents", records["source"], reasons)
+    texts = records["text_reasons"].filter(stays)
+    sources = records["source"].filter(stays).take(texts.value_parent_indices())
+    counts.add_column("titles and abstracts", sources, texts.flatten())
+
+    columns = records.select(["ordinal", "own_id", "license", "original", "parallel_sentences"])
+    group_ids = pc.if_else(is_training, groups.ids, own_groups)
+    return Selection(
+        documents=columns.append_column("group_id", group_ids).filter(stays),
+        is_training=is_training[stays],
+        is_held=np.isin(leaders, leaders[is_live & ~is_training])[stays],
+        is_joined=is_joined[stays],
+        has_sibling=np.bincount(leaders[stays], minlength=len(leaders))[leaders[stays]] > 1,
+        kept=groups.kept,
+    )
+
+
+def repeats(keys: np.ndarray) -> np.ndarray:
+    """True for each key that an earlier one equals."""
+    is_repeat = np.ones(len(keys), bool)
+    is_repeat[np.unique(keys, return_index=True)[1]] = False
+    return is_repeat
+
+
+def _flags(booleans: pa.Array) -> np.ndarray:
+    flags: np.ndarray = booleans.to_numpy(zero_copy_only=False)
+    return flags

@@ -1,31 +1,42 @@
 """The stages of an abstracts build, in order."""
 
-from collections.abc import Iterator
-from pathlib import Path
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import cast
 
-from cotext.builders.abstracts.assemble import judge_rows, write_configs
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cotext.builders.abstracts import decide, tables
+from cotext.builders.abstracts.assemble import write_pairs, write_sentences
+from cotext.builders.abstracts.decide import RowBatch
 from cotext.builders.abstracts.parse import READERS, parse_piece
-from cotext.builders.abstracts.select import select
-from cotext.builders.engine import Engine, showing_progress, start_engine, tallies
-from cotext.builders.executors import Task
+from cotext.builders.abstracts.select import (
+    Entry,
+    Selection,
+    names_of,
+    read_exclusions,
+    read_records,
+    select,
+)
+from cotext.builders.abstracts.tables import DropReason
+from cotext.builders.counts import Counts
+from cotext.builders.engine import showing_progress, start_engine
 from cotext.builders.job import Job
+from cotext.builders.splits import HeldOut, SplitPlan
 from cotext.corpora.pieces import Piece
 from cotext.corpora.recipe import Abstracts, AbstractsSource
+from cotext.documents import EXCLUSION
 from cotext.errors import CotextError
 from cotext.normalizers.headings import HeadingMapper
-from cotext.release.manifest import Tally
 
 # Reading these is a small part of parsing them, so several workers can each read one large file.
-_CHEAP_TO_READ = {"bioc", "lines", "tmx", "tsv"}
+_CHEAP_TO_READ = {"bioc", "lines", "tsv"}
 _BYTES_WORTH_A_SHARE = 4 << 20
-_FATES = {
-    "documents": "FROM documents",
-    "titles and abstracts": """
-        SELECT source, unnest(text_fates) AS dropped FROM documents WHERE dropped IS NULL""",
-    "pairs": "FROM pair_fates",
-    "monolingual sentences": "FROM sentence_fates",
-}
+_UNITS = ("documents", "titles and abstracts", "pairs", "monolingual sentences")
+# A lone pair is a document too, and these are reasons to drop a document.
+_AS_A_DOCUMENT = (DropReason.DUPLICATE, DropReason.EXCLUDED_BY_THE_RECIPE)
 
 
 def plan(job: Job, corpus: Abstracts) -> list[Piece]:
@@ -34,19 +45,63 @@ def plan(job: Job, corpus: Abstracts) -> list[Piece]:
 
 
 def build(job: Job, corpus: Abstracts, pieces: list[Piece]) -> None:
-    shares = list(_shares(pieces, job.workers.count))
-    tasks = [_parse_task(job, corpus, pieces[place], share) for place, share in shares]
-    parsed = job.workers.fill("parse", tasks)
+    langs, counts = corpus.pair, Counts(_UNITS)
     with start_engine(job.workers.count) as engine:
+        parsed = _parse(job, corpus, pieces)
         with showing_progress(engine, "select"):
-            select(engine, pieces, [place for place, _ in shares], parsed)
-        aligned = _align(job, corpus, engine, parsed)
-        with showing_progress(engine, "assemble"):
-            judge_rows(engine, parsed + aligned, corpus, job.seed)
-            counts = {unit: tallies(engine, query) for unit, query in _FATES.items()}
-            _refuse_if_empty(job, corpus, engine, counts)
-            write_configs(engine, corpus.pair, job.staging)
-    job.account(pieces, counts)
+            records, exclusions = read_records(engine, parsed, counts), read_exclusions(engine)
+    excluded_ids = exclusions["own_id"].combine_chunks()
+    selection = select(records, excluded_ids, langs, job.earlier["abstracts"], counts)
+    lone_pairs = _apply_exclusions(exclusions, records, decide.read_lone_pairs(parsed), counts)
+    languages = Counter(
+        {each["values"]: each["counts"] for each in records["languages"].value_counts().to_pylist()}
+    )
+    del records
+
+    pairs, held_out = _align_and_draw(job, corpus, parsed, selection, lone_pairs)
+    job.held_out["abstracts"] = held_out
+    sets = decide.HeldOutSets(held_out, selection)
+    pairs = list(map(sets.with_splits, pairs))
+    held_keys = decide.held_out_keys(pairs)
+
+    def screened(batches: Sequence[RowBatch], unit: str) -> list[RowBatch]:
+        batches = [sets.without_leaks(batch, held_keys) for batch in decide.in_input_order(batches)]
+        batches = decide.without_duplicates(batches, selection)
+        for batch in batches:
+            _count_rows(batch, unit, counts)
+        return batches
+
+    pairs = screened(pairs, "pairs")
+    sentences = {
+        lang: screened(decide.read_sentences(parsed, lang, selection), "monolingual sentences")
+        for lang in langs
+    }
+    _refuse_if_empty(
+        job,
+        corpus,
+        counts,
+        [
+            name
+            for name, _ in sorted(languages.items(), key=lambda item: (-item[1], item[0]))
+            if name
+        ],
+    )
+
+    write_pairs(job, pairs, selection, langs)
+    for lang, batches in sentences.items():
+        write_sentences(job, batches, selection, lang)
+    job.account(pieces, counts.tallies())
+
+
+def _parse(job: Job, corpus: Abstracts, pieces: list[Piece]) -> list[Entry]:
+    entries, tasks = [], []
+    for place, share in _shares(pieces, job.workers.count):
+        source = cast(AbstractsSource, pieces[place].source)
+        settings = corpus.pair, corpus.headings, source.monolingual, share
+        tasks.append(job.parse_task(pieces[place], parse_piece, *settings))
+        entries.append(Entry(tasks[-1].entry, place, source))
+    job.workers.fill("parse", tasks)
+    return entries
 
 
 def _shares(pieces: list[Piece], workers: int) -> Iterator[tuple[int, tuple[int, int]]]:
@@ -58,40 +113,70 @@ def _shares(pieces: list[Piece], workers: int) -> Iterator[tuple[int, tuple[int,
         yield from ((place, (number, count)) for number in range(count))
 
 
-def _parse_task(job: Job, corpus: Abstracts, piece: Piece, share: tuple[int, int]) -> Task:
-    monolingual = cast(AbstractsSource, piece.source).monolingual
-    return job.parse_task(piece, parse_piece, corpus.pair, corpus.headings, monolingual, share)
+def _apply_exclusions(
+    exclusions: pa.Table, records: pa.RecordBatch, lone_pairs: list[RowBatch], counts: Counts
+) -> list[RowBatch]:
+    """Counts the ids that name nothing apart, and drops the lone pairs that the others name."""
+    if not exclusions:
+        return lone_pairs
+    ids = exclusions["own_id"].combine_chunks()
+    names, _ = names_of(records)
+    found = names.filter(pc.is_in(names, ids)).to_pylist()
+    if pc.match_substring(ids, "/").true_count:  # as every name of a lone pair has
+        results = [decide.exclude_lone_pairs(batch, ids) for batch in lone_pairs]
+        lone_pairs = [batch for batch, _ in results]
+        found += [name for _, own in results for name in own]
+    is_found = pc.is_in(ids, pa.array(found, pa.string()))
+    counts.add_column(
+        "documents", exclusions["source"], pc.if_else(is_found, EXCLUSION, "id of no document")
+    )
+    return lone_pairs
 
 
-def _align(job: Job, corpus: Abstracts, engine: Engine, parsed: list[Path]) -> list[Path]:
-    files = [file for folder in dict.fromkeys(parsed) if (file := folder / "to_align").exists()]
-    if not files:
-        return []
-    from cotext.builders.abstracts.align import align_tasks, learn  # numba is slow to import
+def _align_and_draw(
+    job: Job,
+    corpus: Abstracts,
+    parsed: list[Entry],
+    selection: Selection,
+    lone_pairs: list[RowBatch],
+) -> tuple[list[RowBatch], HeldOut]:
+    plan = SplitPlan.of(corpus, job.seed, selection.kept)
+    given = decide.read_pairs(parsed, selection, corpus.min_score) + lone_pairs
+    lone_groups = decide.lone_candidates(lone_pairs, plan)
 
-    lexicon = learn(engine, job.seed, corpus.dev + corpus.test)
-    return job.workers.fill("align", align_tasks(files, lexicon, corpus.pair))
+    def with_groups(pairs: list[RowBatch]) -> tuple[list[RowBatch], list[str]]:
+        return pairs, decide.drawable_groups(pairs, selection) + lone_groups if plan.total else []
+
+    if not any((entry.folder / tables.TO_ALIGN).exists() for entry in parsed):
+        return given, plan.draw(with_groups(given)[1])
+    from cotext.builders.abstracts.align import align, learn  # the aligner is slow to import
+
+    def aligned(learnable: list[str]) -> tuple[list[RowBatch], list[str]]:
+        entries = align(job, parsed, learn(parsed, selection, learnable), corpus.pair)
+        return with_groups(given + decide.read_pairs(entries, selection, corpus.min_score))
+
+    is_parallel = selection.documents["parallel_sentences"].to_numpy() > 0
+    groups = selection.documents["group_id"].filter(is_parallel & ~selection.is_held)
+    return plan.align_and_draw(groups.to_pylist() + lone_groups, aligned)
 
 
-def _refuse_if_empty(
-    job: Job, corpus: Abstracts, engine: Engine, counts: dict[str, dict[str, Tally]]
-) -> None:
-    kept = {unit: sum(tally.kept for tally in each.values()) for unit, each in counts.items()}
-    found = engine.sql("""
-        SELECT languages FROM documents WHERE languages != ''
-        GROUP BY ALL ORDER BY count(*) DESC, languages""").fetchall()
-    languages = [combination for (combination,) in found]
+def _count_rows(batch: RowBatch, unit: str, counts: Counts) -> None:
+    by_reason = {DropReason(code): int(n) for code, n in enumerate(np.bincount(batch.reasons))}
+    by_reason.pop(DropReason.DOCUMENT_DROPPED, None)
+    if batch.documents is None:
+        documents = {reason.label: by_reason.pop(reason, 0) for reason in _AS_A_DOCUMENT}
+        counts.add("documents", batch.source.name, documents | {None: sum(by_reason.values())})
+    counts.add(unit, batch.source.name, {reason.label: n for reason, n in by_reason.items()})
+
+
+def _refuse_if_empty(job: Job, corpus: Abstracts, counts: Counts, languages: list[str]) -> None:
+    """`languages` are those that the documents have, such as `en+fr`, the most common first."""
     # One side of documents in other languages is a sign of the wrong --langs, not a release.
     all_monolingual = not any("+" in combination for combination in languages)
-    if kept["pairs"] or (kept["monolingual sentences"] and all_monolingual):
+    if counts.kept("pairs") or (counts.kept("monolingual sentences") and all_monolingual):
         return
     causes = [f"the documents are in {', '.join(languages[:8])}"] * bool(languages)
-    causes += [
-        f"{source}: {count:,} {unit} dropped as {reason}"
-        for unit, each in counts.items()
-        for source, tally in sorted(each.items())
-        for reason, count in tally.dropped.items()
-    ]
+    causes += counts.describe_drops(_UNITS)
     causes += [f"{name}: {reason}" for name, reason in list(job.skipped_files.items())[:3]]
     raise CotextError(
         f"no {'-'.join(corpus.pair)} sentence pairs to release: "

@@ -29,12 +29,12 @@ def article_texts(
 ) -> tuple[Bitext, list[str | None]]:
     """Each language's title and abstract, and for each that was there, why it was dropped."""
     bitext: Bitext = ([], [])
-    fates: list[str | None] = ["not the abstract"] * article.asides
+    reasons: list[str | None] = ["not the abstract"] * article.asides
     for lang, kept in zip(langs, bitext, strict=True):
         found = list(_sections(article.abstracts.get(lang, ()), lang, mapper))
         passages = (each for part in article.abstracts.get(lang, ()) for each in part.passages)
         if not found and any(passage.text.strip() for passage in passages):
-            fates.append("placeholder")
+            reasons.append("placeholder")
         # Some titles sit in the abstract.
         titles = [" ".join(section.sentences) for section in found if section.tag == "H1"]
         if title := clean(article.titles.get(lang, "")):
@@ -44,9 +44,9 @@ def article_texts(
             texts.append(abstract)
         for text in texts:
             is_second_title = bool(kept) and text[0].tag == "H1"
-            fates.append("second title" if is_second_title else _flaw(text, lang))
-            kept += text if fates[-1] is None else []
-    return bitext, fates
+            reasons.append("second title" if is_second_title else _drop_reason(text, lang))
+            kept += text if reasons[-1] is None else []
+    return bitext, reasons
 
 
 def parallel_texts(
@@ -100,7 +100,7 @@ def _sections(divisions: Sequence[Division], lang: str, mapper: HeadingMapper) -
             yield section
 
 
-def _flaw(sections: list[Section], lang: str) -> str | None:
+def _drop_reason(sections: list[Section], lang: str) -> str | None:
     sentences = [sentence for section in sections for sentence in section.sentences]
     if max(map(len, sentences), default=0) > MAX_SENTENCE_CHARACTERS:
         return "overlong sentence"

@@ -11,19 +11,21 @@ from cotext.documents import Article, Division, Langs, Passage
 from cotext.normalizers.languages import detect_language, language_code
 
 _TITLE_KINDS = {"title", "front"}
+_IDENTIFIER_INFONS = {"doi": "", "pmid": "", "pmc": "PMC"}  # and how each id begins
 
 
 @dataclass
 class _Gathered:
     titles: dict[str, str] = field(default_factory=dict)
     passages: dict[str, list[Passage]] = field(default_factory=lambda: defaultdict(list))
+    identifiers: set[str] = field(default_factory=set)
 
     def has(self, langs: Langs) -> bool:
         return all(lang in self.passages for lang in langs)
 
     def article(self, own_id: str) -> Article:
         abstracts = {lang: [Division(passages)] for lang, passages in self.passages.items()}
-        return Article(own_id, own_id, self.titles, abstracts)
+        return Article(own_id, own_id, self.titles, abstracts, identifiers=tuple(self.identifiers))
 
 
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
@@ -50,6 +52,9 @@ def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Article]:
 def _gather(document: Element, gathered: _Gathered) -> None:
     for passage in document.iterfind("passage"):
         infons = _infons(document) | _infons(passage)
+        for key, prefix in _IDENTIFIER_INFONS.items():
+            if value := infons.get(key) or infons.get(f"article-id_{key}"):
+                gathered.identifiers.add(prefix + value.removeprefix(prefix))
         # The given sentence boundaries miss headings and many stops, so the text is split anew.
         sentences = passage.findall("sentence/text") or passage.findall("text")
         text = " ".join(map(text_of, sentences))

@@ -1,14 +1,13 @@
 """Lists of ids to keep out of training, one a line: the PMIDs of other test sets, say."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from cotext.corpora.files import InputFile
+from cotext.corpora.identifiers import canonical_identifier
 from cotext.corpora.pieces import Files
 from cotext.documents import EXCLUSION, Langs, Notice
 
 ONLY_BY_NAME = True  # nothing in a file tells that it is one
-_DRESSED_PMID = re.compile(r"(?:pmid[: ]*)?(\d+)(?:\.0)?", re.IGNORECASE)
 
 
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
@@ -18,4 +17,4 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
 def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Notice]:
     (file,) = files
     for line in filter(None, map(str.strip, file.lines())):
-        yield Notice(pmid[1] if (pmid := _DRESSED_PMID.fullmatch(line)) else line, EXCLUSION)
+        yield Notice(canonical_identifier(line) or line, EXCLUSION)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from cotext.corpora.files import InputFile
+from cotext.corpora.identifiers import SCIELO_PID
 from cotext.corpora.markup import (
     Element,
     declared_language,
@@ -18,7 +19,6 @@ from cotext.documents import Article, Division, Langs, Passage
 from cotext.normalizers.languages import detect_language
 
 _FILES_IN_A_PIECE = 200
-SCIELO_PID = re.compile(r"S\d{4}-\d{3}[\dX]\d{13}")
 _CREATIVE_COMMONS = re.compile(
     r"creativecommons\.org/(?:licenses/(by[a-z-]*)|publicdomain/(zero))/(\d\.\d)", re.IGNORECASE
 )
@@ -63,8 +63,26 @@ def _article(article: Element, fallback_id: str) -> Article:
                 else:
                     abstracts[lang] = _divisions(abstract)
     own_id = _own_id(article) or fallback_id
-    original = declared_language(article)
-    return Article(own_id, own_id, titles, abstracts, original, _license(versions), asides=asides)
+    return Article(
+        own_id,
+        own_id,
+        titles,
+        abstracts,
+        original=declared_language(article),
+        license=_license(versions),
+        identifiers=tuple(each for version in versions for each in _identifiers(version)),
+        asides=asides,
+    )
+
+
+def _identifiers(version: Element) -> Iterator[str]:
+    for front in _fronts(version):
+        for element in front.iterchildren("{*}article-id"):
+            kind, value = element.get("pub-id-type"), (element.text or "").strip()
+            if kind in ("pmc", "pmcid"):
+                yield "PMC" + value.upper().removeprefix("PMC")
+            elif kind == "pmid" or not value.isdecimal():  # a publisher's number is no PMID
+                yield value
 
 
 def _fronts(version: Element) -> list[Element]:

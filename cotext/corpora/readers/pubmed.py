@@ -52,7 +52,7 @@ def _record(file: InputFile, record: Element, langs: Langs, monolingual: bool) -
     own_id, version = _identity(file, record, next(citation.iterchildren("PMID"), None))
     # Most of PubMed is in English alone, and splitting it would dwarf the rest of a build.
     if monolingual or _has_other_language(citation, langs):
-        return _article(citation, own_id, version)
+        return _article(citation, own_id, version, _identifiers(record, citation))
     return Notice(own_id, _NO_TRANSLATION, version)
 
 
@@ -100,7 +100,18 @@ def _written_in(citation: Element) -> set[str]:
     return {code for code in codes if code}
 
 
-def _article(citation: Element, own_id: str, version: int) -> Article:
+def _identifiers(record: Element, citation: Element) -> tuple[str, ...]:
+    """The article's own. Those of its references lie deeper."""
+    elements = [
+        *record.iterfind("*/ArticleIdList/ArticleId"),
+        *record.iterfind("ArticleIdList/ArticleId"),
+        *citation.iterfind("Article/ELocationID"),
+    ]
+    values = ((each.text or "").strip() for each in elements if each.get("ValidYN") != "N")
+    return tuple(value for value in values if not value.isdecimal())  # a `pii` is no PMID
+
+
+def _article(citation: Element, own_id: str, version: int, identifiers: tuple[str, ...]) -> Article:
     article = citation.find("Article")
     if article is None:  # a book
         article = citation
@@ -115,7 +126,16 @@ def _article(citation: Element, own_id: str, version: int) -> Article:
         lang = possible.pop() if len(possible) == 1 else detect_language(vernacular)
         titles.setdefault(lang or "und", vernacular)
     original = written.pop() if len(written) == 1 else None
-    return Article(own_id, own_id, titles, abstracts, original, version=version, asides=asides)
+    return Article(
+        own_id,
+        own_id,
+        titles,
+        abstracts,
+        original,
+        version=version,
+        identifiers=identifiers,
+        asides=asides,
+    )
 
 
 def _abstracts(
