@@ -30,6 +30,7 @@ _METRIC_UNITS = frozenset(("mm", "cm", "km", "mg", "kg", "ml", "ms", "min"))
 _PLAIN_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _ADDRESS = re.compile(r"://|www\.|@")
 _UNSPACED_LANGUAGES = ("zh", "ja")
+_TOKENISED_BY_OPTIONAL_PACKAGES = ("ko", "th", "vi")  # whose presence must not change results
 _REACH = 60  # how far a rule looks from a stop, which keeps the time linear
 
 
@@ -208,8 +209,8 @@ def _spacy(lang: str) -> Callable[[str], bool]:
     import spacy
 
     try:
-        pipeline = spacy.blank(lang)
-    except ImportError:  # an unknown language, or a tokeniser that needs another package
+        pipeline = spacy.blank("xx" if lang in _TOKENISED_BY_OPTIONAL_PACKAGES else lang)
+    except ImportError:  # an unknown language
         pipeline = spacy.blank("xx")
     pipeline.add_pipe("sentencizer")
     return lambda text: len(list(pipeline(text).sents)) > 1
