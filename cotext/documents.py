@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
 import pyarrow as pa
 
 Langs = tuple[str, str]  # sorted, as in config names
@@ -77,6 +78,7 @@ class ParallelLines:
     ids: pa.Array  # of each line's document
     groups: pa.Array | None = None  # None for lone pairs, each of which is a document to itself
     original: str | None = None
+    positions: np.ndarray | None = None  # in their documents, where the source numbers them
 
 
 @dataclass(frozen=True, slots=True)

@@ -142,7 +142,7 @@ def _hash_texts(
                     loose, sentence = _step(loose, second), _step(sentence, second)
                     strict = _step(strict, second)
                 sentence_bytes += width
-            elif kind == _SIGN:
+            elif kind == _SIGN and not first == previous_code == ord("-"):  # "--" is one dash
                 strict, last_hashed = _step(strict, first), kind
             elif kind == _UNKNOWN:
                 unknown[code] = True

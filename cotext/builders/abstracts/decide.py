@@ -188,7 +188,8 @@ def without_duplicates(batches: Sequence[RowBatch], selection: Selection) -> lis
     decided, start = [], 0
     for batch, rows in zip(batches, compared, strict=True):
         own = np.zeros(len(rows), bool)
-        own[rows] = is_repeat[start : (start := start + rows.sum())]
+        own[rows] = is_repeat[start : start + rows.sum()]
+        start += rows.sum()
         decided.append(batch.dropping(own, DropReason.DUPLICATE))
     return decided
 

@@ -144,7 +144,8 @@ def _parse_lines(
             strict=True,
         )
     ]
-    pairs = line_pairs(first_number + starts[owners], places - starts[owners], texts)
+    positions = places - starts[owners] if batch.positions is None else batch.positions
+    pairs = line_pairs(first_number + starts[owners], positions, texts)
     return {
         tables.RECORDS: _keyed_records(records, [_SideTexts(side, owners) for side in texts]),
         tables.PAIRS: screened_pairs(pairs, langs),

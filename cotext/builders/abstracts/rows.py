@@ -47,11 +47,11 @@ def line_pairs(
     numbers: np.ndarray, positions: np.ndarray, texts: Sequence[pa.Array]
 ) -> pa.RecordBatch:
     """The `PairRow`s of lines that came aligned and have no sections."""
-    places = np.arange(positions.max() + 1)
+    places, indices = np.unique(positions, return_inverse=True)
     columns = {
         "number": numbers,
         "position": positions,
-        "numbers": joined(places, "-", places).take(positions),
+        "numbers": joined(places, "-", places).take(indices),
         **dict(zip(SIDES, texts, strict=True)),
     }
     constants = {"bead": "1-1", "section": "US", "section_origin": "none", "part": 0}
