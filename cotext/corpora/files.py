@@ -22,6 +22,7 @@ from isal import isal_zlib
 from xopen import xopen
 
 from cotext.cache import cached, file_digest
+from cotext.corpora.archives import Tar, Zip
 from cotext.corpora.text_lines import MAX_LINE_CHARACTERS, OverlongLineError, split_lines
 from cotext.errors import CotextError
 from cotext.release.manifest import CARD, MANIFEST, REPORT
@@ -235,43 +236,24 @@ def _members(file: InputFile) -> list[InputFile]:
     ]
 
 
-class _Zip:
-    def __init__(self, path: Path) -> None:
-        self._zip = zipfile.ZipFile(path)
-        if any(entry.flag_bits & 1 for entry in self._zip.infolist()):
-            raise CotextError(f"{path}: is encrypted; unpack it first")
-        entries = (entry for entry in self._zip.infolist() if not entry.is_dir())
-        self.sizes = {entry.filename: entry.compress_size for entry in entries}
-
-    def open(self, name: str) -> IO[bytes]:
-        return self._zip.open(name)
-
-
-class _Tar:
-    def __init__(self, path: Path) -> None:
-        def decompress(folder: Path) -> None:
-            with InputFile.at(path).open() as source, (folder / "tar").open("wb") as target:
-                shutil.copyfileobj(source, target)
-
-        # Going back in a compressed stream means reading it again from its start.
-        if path.suffix.lower() != ".tar":
-            path = cached("tars", file_digest(path), decompress) / "tar"
-        self._tar = tarfile.TarFile(path)
-        self._entries = {entry.name: entry for entry in self._tar if entry.isfile()}
-        self.sizes = {name: entry.size for name, entry in self._entries.items()}
-
-    def open(self, name: str) -> IO[bytes]:
-        return tarfile.ExFileObject(self._tar, self._entries[name])
-
-
-def _archive(path: Path) -> _Zip | _Tar:
+def _archive(path: Path) -> Zip | Tar:
     status = path.stat()
-    return _open_archive(path.absolute(), status.st_size, status.st_mtime_ns)
+    # A forked process shares its parent's position in an open file.
+    return _open_archive(path.absolute(), status.st_size, status.st_mtime_ns, os.getpid())
 
 
 @lru_cache(maxsize=8)
-def _open_archive(path: Path, *_state: int) -> _Zip | _Tar:
-    return _Zip(path) if path.suffix.lower() == ".zip" else _Tar(path)
+def _open_archive(path: Path, *_state: int) -> Zip | Tar:
+    def decompress(folder: Path) -> None:
+        with InputFile.at(path).open() as source, (folder / "tar").open("wb") as target:
+            shutil.copyfileobj(source, target)
+
+    if path.suffix.lower() == ".zip":
+        return Zip(path)
+    if path.suffix.lower() == ".tar":
+        return Tar(path)
+    # Going back in a compressed stream means reading it again from its start.
+    return Tar(cached("tars", file_digest(path), decompress) / "tar")
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The languages that names, headers and markup give: which to read, and whether they are true."""
 
+import random
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
@@ -9,19 +10,26 @@ from langcodes import Language
 from cotext.corpora.batches import Columns
 from cotext.corpora.files import InputFile
 from cotext.documents import Langs
+from cotext.errors import CotextError
 from cotext.normalizers.languages import is_wrong_language, language_code
 
-_LINES_TO_TELL_LANGUAGE = 200
 _CHARACTERS_OF_A_LINE = 200  # so that no one line decides
 
 
-def require_language(file: InputFile, lines: Sequence[str] | pa.Array, lang: str) -> None:
+class WrongLanguageError(CotextError):
+    pass
+
+
+def require_language(
+    file: InputFile, lines: Sequence[str] | pa.Array, lang: str, sample_size: int = 200
+) -> None:
     """Refuses a file, of any format, whose lines on the whole are clearly not in `lang`."""
-    places = range(0, len(lines), 1 + len(lines) // _LINES_TO_TELL_LANGUAGE)
-    sample = " ".join(str(lines[place])[:_CHARACTERS_OF_A_LINE] for place in places)
-    if is_wrong_language(sample, lang):
+    # Detectors read only the start of a text, so the lines come from all over, in no order.
+    places = random.Random(0).sample(range(len(lines)), min(sample_size, len(lines)))
+    sample = (str(lines[place])[:_CHARACTERS_OF_A_LINE] for place in places)
+    if is_wrong_language(" ".join(sample), lang):
         causes = "its name, folder or header gives the wrong language, or its text is garbled"
-        raise file.error(f"does not read as {lang}: {causes}")
+        raise WrongLanguageError(f"{file}: does not read as {lang}: {causes}")
 
 
 def in_languages(
@@ -42,6 +50,10 @@ def chosen_label(file: InputFile, labels: tuple[str, ...], lang: str) -> str | N
         if not same_variant(best[0], other):
             raise file.error(_needs_a_choice(best[0], other))
     return best[0] if best else None
+
+
+def asked_for(variants: Sequence[str], lang: str) -> str:
+    return next((tag for tag in variants if language_code(tag) == lang), lang)
 
 
 def is_wanted(file: InputFile, label: str) -> bool:
@@ -74,7 +86,7 @@ def _needs_a_choice(label: str, other: str) -> str:
 
 @lru_cache(maxsize=1 << 12)
 def _best_labels(labels: tuple[str, ...], lang: str, variants: tuple[str, ...]) -> list[str]:
-    asked = next((tag for tag in variants if language_code(tag) == lang), lang)
+    asked = asked_for(variants, lang)
     distances = {
         label: distance
         for label in labels

@@ -51,9 +51,9 @@ def by_stem(files: Sequence[InputFile], langs: Langs) -> dict[str, dict[str, Inp
     return {stem: texts for stem, texts in stems.items() if stem not in unwanted}
 
 
-def id_name(files: Sequence[InputFile], langs: Langs) -> str:
-    """What the ids of one group of files start with."""
-    return files[0].as_id(min(by_stem(files, langs), key=len))
+def id_names(files: Sequence[InputFile], langs: Langs) -> dict[str, InputFile]:
+    """The one name that the ids of a group of files start with."""
+    return {files[0].as_id(min(by_stem(files, langs), key=len)): files[0]}
 
 
 def aligned_batches(files: Sequence[InputFile], langs: Langs) -> Iterator[Columns]:

@@ -6,20 +6,30 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Protocol
 
+from msgspec import structs
+
 from cotext.corpora.files import InputFile, find_files
 from cotext.corpora.markup import root_name
+from cotext.corpora.named_splits import Places, folder_split, named_splits
 from cotext.corpora.recipe import Source
 from cotext.documents import Langs
 from cotext.errors import CotextError
+from cotext.files import written_by_cotext
 
 Files = tuple[InputFile, ...]
 
 
 class Claimant(Protocol):
-    """The half of a reader module that knows its files."""
+    """The half of a reader module that knows its files. It may also have:
+
+    `id_names(files, langs)`: the names that its ids are made from, each with its file, if they
+    are not the first file's name. `split_files(files)`: those whose names may give a split, if not
+    the first. `NAMED_BY_TITLE`: if its files are named after films.
+    """
 
     def claim(self, files: Sequence[InputFile], langs: Langs) -> Iterable[Files]:
         """The files of this format, in groups that must be read together."""
@@ -43,7 +53,9 @@ class Inputs:
         self._given = bool(paths)
         self._download = download or not paths
         self._folder_names = {path.resolve().name for path in paths if path.is_dir()} or {""}
-        self._unclaimed = dict.fromkeys(find_files(paths))
+        self._places = Places(paths, recipe_folder)
+        self._exports: dict[str, str] = {}
+        self._unclaimed = dict.fromkeys(self._less_exports(find_files(paths), paths))
         self._taken: set[tuple[Path, str | None]] = set()
         self._formats: dict[str, None] = {}  # that were tried, in order
         self.notes: dict[str, dict[str, int]] = {}  # by source
@@ -61,6 +73,8 @@ class Inputs:
             )
         ]
         files = [f for f in find_files(sorted(found)) if (f.path, f.member) not in self._taken]
+        named = [self._recipe_folder / Path(pattern).expanduser() for pattern in patterns]
+        files = self._less_exports(files, [*named, self._recipe_folder])
         self._unclaimed |= dict.fromkeys(files)
         return files
 
@@ -94,20 +108,62 @@ class Inputs:
                     f"{','.join(langs)} matches {', '.join(source.paths) or 'it'}"
                     + (f"; get it from {source.homepage}" if source.homepage else "")
                 )
-            pieces += found
-        return pieces
+            pieces += (
+                self._in_named_splits(found, readers, langs) if source.split_by_name else found
+            )
+        return list(_with_own_ids(pieces, readers, langs))
 
     def leftovers(self) -> dict[str, str]:
         """The files that no source took, with the reason. One that was named is an error."""
-        reasons = {}
+        reasons = dict(self._exports)
         for file in self._unclaimed:
             root = root_name(file)
             kind = f"XML with the root <{root}>" if root else "this kind of file"
+            if file.plain_name.suffix.lower() == ".csv":
+                kind = "a table without a header or columns in the two languages"
             reasons[file.name] = f"no source of the recipe reads {kind}"
             if file.named:
                 formats = f"its formats are {', '.join(self._formats)}"
                 raise file.error(f"unknown format: {reasons[file.name]}; {formats}")
         return reasons
+
+    def _less_exports(self, files: list[InputFile], paths: Sequence[Path]) -> list[InputFile]:
+        """An export holds the rows of a release, test set and all, so it is read only on purpose.
+
+        That is when it is one of `paths`, or when the one that holds it holds nothing else.
+        """
+        exports = set(filter(written_by_cotext, {file.path for file in files}))
+        if not exports:
+            return files
+        others = {
+            folder for file in files if file.path not in exports for folder in file.path.parents
+        }
+        for path in map(Path.absolute, paths):
+            if path not in others:
+                exports = {export for export in exports if not export.is_relative_to(path)}
+        cause = "cotext wrote it; to read it all the same, name it"
+        self._exports |= {file.name: cause for file in files if file.path in exports}
+        return [file for file in files if file.path not in exports]
+
+    def _in_named_splits(
+        self, pieces: Sequence[Piece], readers: Mapping[str, Claimant], langs: Langs
+    ) -> Iterator[Piece]:
+        """A piece whose files name several splits is divided, and shares those that name none."""
+        leading: list[Files] = []
+        films: set[InputFile] = set()
+        for piece in pieces:
+            reader = readers[piece.format]
+            leading.append(getattr(reader, "split_files", lambda files: files[:1])(piece.files))
+            films.update(piece.files if hasattr(reader, "NAMED_BY_TITLE") else ())
+        named = named_splits([*chain(*leading)], films, self._places, langs)
+        for piece, leaders in zip(pieces, leading, strict=True):
+            own = {file: named.get(file, piece.source.split) for file in leaders}
+            splits = sorted(set(own.values())) or [piece.source.split]
+            if len(splits) > 1:
+                own = {f: folder_split(self._places.folders(f)) or "" for f in piece.files} | own
+            for split in splits:
+                files = tuple(file for file in piece.files if (own.get(file) or split) == split)
+                yield Piece(structs.replace(piece.source, split=split), piece.format, files)
 
     def _downloaded(self, sources: Sequence[Source], langs: Langs) -> dict[str, list[InputFile]]:
         if not sources:
@@ -140,6 +196,7 @@ class Inputs:
                 file,
                 encoding=source.encoding,
                 takes_encoding=True,
+                variants=source.variants,
                 has_namesake=len(folders[_first_name(file)]) > 1,
             ): file
             for file in matching
@@ -163,6 +220,29 @@ class Inputs:
             for file in files
             if any(matches(f"/{folder}/{file.name}") for folder in self._folder_names)
         ]
+
+
+def _with_own_ids(
+    pieces: Iterable[Piece], readers: Mapping[str, Claimant], langs: Langs
+) -> Iterator[Piece]:
+    """Ids that are made from names get `@SOURCE` where an earlier piece has the same names."""
+    owners: dict[str, tuple[Path, str | None]] = {}
+    for piece in pieces:
+        names_of = getattr(readers[piece.format], "id_names", _file_name)
+        tagged, count = piece, 0
+        while True:
+            names = {name: (f.path, f.member) for name, f in names_of(tagged.files, langs).items()}
+            if all(owners.get(name, file) == file for name, file in names.items()):
+                break
+            count += 1
+            suffix = f"@{piece.source.name}" + f"-{count}" * (count > 1)
+            tagged = replace(piece, files=tuple(replace(f, id_suffix=suffix) for f in piece.files))
+        owners |= names
+        yield tagged
+
+
+def _file_name(files: Files, langs: Langs) -> dict[str, InputFile]:
+    return {files[0].as_id(files[0].plain_name): files[0]}
 
 
 def _in_any_case(pattern: str) -> str:

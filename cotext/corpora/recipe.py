@@ -1,10 +1,12 @@
 """Recipes: which files make a release, and with what settings."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal, get_args
 
 import msgspec
+from langcodes import Language
 from msgspec import Meta, Struct
 
 from cotext.documents import Langs
@@ -68,6 +70,8 @@ class Source(Settings, frozen=True, kw_only=True):
     format: str | None = None
     encoding: str = "utf-8"
     split: SplitName = "train"
+    split_by_name: bool = False  # set where the recipe states no split: `test.en` is then `test`
+    variants: tuple[str, ...] = ()  # the scripts or regions to read; by default those of `langs`
     optional: bool = False
     license: str | None = None
     terms: str | None = None
@@ -76,6 +80,8 @@ class Source(Settings, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         require_encoding(self.encoding)
+        if not all(map(language_code, self.variants)):
+            raise ValueError("variants takes language tags such as zh-CN or pt-BR")
 
 
 class AbstractsSource(Source, frozen=True, kw_only=True):
@@ -183,14 +189,27 @@ def load_recipe(
         table["seed"] = seed
     for corpus in filter(lambda value: isinstance(value, dict), table.values()):
         corpus.update({key: value for key, value in settings.items() if value is not None})
+        variants = []
         if "langs" in corpus:
-            corpus["langs"] = sorted(parse_pair(corpus["langs"]))
-        for source in corpus.get("sources", ()) if encoding else ():
-            source["encoding"] = encoding
+            names = corpus["langs"]
+            corpus["langs"] = sorted(parse_pair(names))
+            variants = _variant_tags(names.split(",") if isinstance(names, str) else names)
+        sources = corpus.get("sources")
+        for source in sources if isinstance(sources, list) else ():
+            if isinstance(source, dict):
+                source.setdefault("split_by_name", "split" not in source)
+                source["variants"] = variants or source.get("variants", [])
+                source.update({"encoding": encoding} if encoding else {})
     try:
         return msgspec.convert(table, Recipe)
     except msgspec.ValidationError as error:
         raise CotextError(f"{file}: {in_plain_words(error, _PATTERNS)}") from None
+
+
+def _variant_tags(names: Sequence[str]) -> list[str]:
+    """Those that name a script or a region, in their standard form."""
+    tags = (Language.get(name.strip()) for name in names)
+    return sorted(tag.to_tag() for tag in tags if tag.script or tag.territory)
 
 
 def _extended(name: str, folder: Path) -> list[Path]:

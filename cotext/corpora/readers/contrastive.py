@@ -45,6 +45,10 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
                 yield (file,)
 
 
+def split_files(files: Files) -> Files:
+    return ()  # `_split` names the set too
+
+
 def read_items(path: Path) -> list[ContrastiveItem]:
     """The items of a JSON file, detokenised."""
     if not path.is_file():

@@ -6,12 +6,13 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import pyarrow as pa
 import pysubs2
 
 from cotext.corpora.files import InputFile
-from cotext.corpora.language_labels import require_language
+from cotext.corpora.language_labels import OneScript, asked_for, is_wanted, require_language
 from cotext.corpora.links import Counted, Film, Found, Links, Skipped, links_of
 from cotext.corpora.pieces import Files
 from cotext.documents import Cue, Langs, Side
@@ -19,6 +20,7 @@ from cotext.errors import CotextError
 from cotext.normalizers.cues import spoken_sentences
 from cotext.normalizers.languages import language_code, language_name
 
+NAMED_BY_TITLE = True
 MAX_FILE_BYTES = 8 << 20  # a long film has 200 KiB
 MAX_CUES = 50_000
 MAX_CUE_CHARACTERS = 10_000
@@ -33,11 +35,18 @@ _NAMES = [
     )
     for lang in (
         r"(?P<lang>[a-z]{2,})(?:[-_](?P=lang))?",  # or the region of fr-FR passes for the language
-        r"(?P<lang>[a-z]{2,3})[-_](?:[a-z]{2}|han[st]|\d{3})",
+        r"(?P<variant>(?P<lang>[a-z]{2,3})[-_](?:[a-z]{2}|han[st]|latn|cyrl|\d{3}))",
     )
 ]
 # pysubs2 would take these for the text of the cue before: comments, styles and cue identifiers.
 _VTT_ASIDES = re.compile(r"\n\n(?:(?:NOTE|STYLE|REGION)\b(?:.+|\n(?!\n))*|(?!.*-->).+(?=\n.*-->))")
+
+
+class _Name(NamedTuple):
+    before: str  # the language
+    after: str
+    lang: str
+    label: str  # with any script or region
 
 
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
@@ -46,17 +55,23 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
     return (tuple(group) for group in films.values())
 
 
+def id_names(files: Files, langs: Langs) -> dict[str, InputFile]:
+    names = {name.lang: name for file in _by_size(files)[::-1] if (name := _name(file, langs))}
+    return {_film_id(files[0], list(names.values())): files[0]} if names else {}
+
+
 def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Found]:
     by_lang: dict[str, InputFile] = {}
-    for file in sorted(files, key=lambda file: -file.size):
+    wanted = [asked_for(files[0].variants, lang) for lang in langs]
+    for file in _by_size(files):
         if not (name := _name(file, langs)):
-            cause = f"its name does not say that it is in {' or '.join(langs)}"
+            cause = f"its name does not say that it is in {' or '.join(wanted)}"
             yield Skipped(file.name, f"{cause}, as film.{langs[0]}.srt does")
-        elif (longest := by_lang.setdefault(name[2], file)) is not file:
+        elif (longest := by_lang.setdefault(name.lang, file)) is not file:
             yield Skipped(file.name, f"another version of {longest.name}")
     if not by_lang:
         return
-    film = _film_id(files[0], [name for file in by_lang.values() if (name := _name(file, langs))])
+    (film,) = id_names(files, langs)
     sides = {}
     for lang, file in sorted(by_lang.items()):
         if len(by_lang) == 1 and lang not in monolingual:
@@ -134,17 +149,22 @@ def _side(file: InputFile, lang: str) -> tuple[Side, Counter[str | None]]:
 
 def _films(files: Sequence[InputFile], langs: Langs) -> dict[str, list[InputFile]]:
     names = {file: _name(file, langs) for file in files}
-    in_folder = Counter((name[0], name[2]) for name in names.values() if name and name[1])
-    films = defaultdict(list)
+    in_folder = Counter((name.before, name.lang) for name in names.values() if name and name.after)
+    films, scripts = defaultdict(list), OneScript()
     for file, name in names.items():
         if not name:
             films[file.name].append(file)
         else:
+            scripts.require(file, name.label)
             # `film/en/1.srt` goes with `film/ru/2.srt` if each is alone in its folder.
-            alone = all(in_folder[name[0], lang] == 1 for lang in langs)
-            film = name[0] if alone and name[1] else name[0] + name[1]
+            alone = all(in_folder[name.before, lang] == 1 for lang in langs)
+            film = name.before if alone and name.after else name.before + name.after
             films[_folded(film.rstrip("/"))].append(file)
     return films
+
+
+def _by_size(files: Files) -> list[InputFile]:
+    return sorted(files, key=lambda file: -file.size)
 
 
 def _folded(name: str) -> str:
@@ -152,15 +172,14 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def _film_id(file: InputFile, names: list[tuple[str, str, str]]) -> str:
-    before, after, _ = names[0]
-    is_shared = all(_folded(name[1]) == _folded(after) for name in names)
+def _film_id(file: InputFile, names: list[_Name]) -> str:
+    before, after, *_ = min(names, key=lambda name: name.lang)
+    is_shared = all(_folded(name.after) == _folded(after) for name in names)
     film = (before + after * is_shared).rstrip("/") or "film"
-    return film if after else file.as_id(film)
+    return film + file.id_suffix if after else file.as_id(film)
 
 
-def _name(file: InputFile, langs: Langs) -> tuple[str, str, str] | None:
-    """What comes before the language and after it, and the language."""
+def _name(file: InputFile, langs: Langs) -> _Name | None:
     stem = str(file.plain_name.with_suffix(""))
     in_folder = stem if "/" in stem else f"{file.path.absolute().parent.name}/{stem}"
     in_full = {language_name(lang): lang for lang in langs}
@@ -168,5 +187,8 @@ def _name(file: InputFile, langs: Langs) -> tuple[str, str, str] | None:
         if match := pattern.fullmatch(in_folder if "after" in pattern.groupindex else stem):
             lang = in_full.get(match["lang"].lower()) or language_code(match["lang"])
             if lang and lang in langs:
-                return match["before"] or "", match.groupdict().get("after", ""), lang
+                variant = match.groupdict().get("variant")
+                label = variant if variant and language_code(variant) else lang
+                name = _Name(match["before"] or "", match.groupdict().get("after", ""), lang, label)
+                return name if is_wanted(file, label) else None
     return None

@@ -8,20 +8,21 @@ import pyarrow.compute as pc
 from cotext.corpora.aligned_lines import PlainText, line_links, lone_pairs
 from cotext.corpora.batches import Columns
 from cotext.corpora.columns import Table
+from cotext.corpora.files import InputFile
 from cotext.corpora.links import Links, joined
 from cotext.corpora.pieces import Files
 from cotext.corpora.readers.tsv import claim
 from cotext.documents import Langs
 
-__all__ = ["claim", "id_name", "read"]
+__all__ = ["claim", "id_names", "read"]
 
 
-def id_name(files: Files, langs: Langs) -> str:
-    return files[0].as_id(files[0].plain_name.with_suffix(""))
+def id_names(files: Files, langs: Langs) -> dict[str, InputFile]:
+    return {file.as_id(file.plain_name.with_suffix("")): file for file in files}
 
 
 def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Links]:
-    name, table = id_name(files, langs), Table(files[0], langs)
+    (name,), table = id_names(files, langs), Table(files[0], langs)
     cleaners = [PlainText(lang) for lang in langs]
 
     def texts(columns: Columns) -> list[pa.Array]:

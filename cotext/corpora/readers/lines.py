@@ -12,12 +12,12 @@ from itertools import groupby, islice, repeat, zip_longest
 from cotext.corpora.batches import whole_documents
 from cotext.corpora.files import InputFile
 from cotext.corpora.language_labels import require_language
-from cotext.corpora.line_files import aligned_batches, by_stem, id_name, side_by_side
+from cotext.corpora.line_files import aligned_batches, by_stem, id_names, side_by_side
 from cotext.corpora.parallel_lines import document_lines, group_id, lone_lines
 from cotext.corpora.pieces import Files
 from cotext.documents import Article, Block, Division, Langs, ParallelDocument, Passage, Record
 
-__all__ = ["claim", "id_name", "read"]
+__all__ = ["claim", "id_names", "read"]
 _TAG = re.compile(r"<(H1|INT|OBJ|MaM|RES|CON|ABS|US|OBS|DIS)> ?")
 _HEADING = re.compile(r"(\S+ ){0,9}\S*[^\s.?!。]")
 _LINES_TO_TELL_SECTIONS = 400
@@ -45,7 +45,7 @@ def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Record]:
     stems = by_stem(files, langs)
     stem = min(stems, key=len)
     texts, ids = stems[stem], stems.get(f"{stem}_id", {})
-    name = id_name(files, langs)
+    (name,) = id_names(files, langs)
     if len(texts) == 1:
         ((lang, file),) = texts.items()
         if not monolingual:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from cotext.corpora.aligned_lines import PlainText, line_links, lone_pairs
 from cotext.corpora.batches import Columns, whole_documents
 from cotext.corpora.files import InputFile
-from cotext.corpora.line_files import aligned_batches, by_stem, id_name
+from cotext.corpora.line_files import aligned_batches, by_stem, id_names
 from cotext.corpora.links import CONTEXT_SIZE, Fate, Links, Role, joined, links_of
 from cotext.corpora.pieces import Files
 from cotext.corpora.readers.opus import document_name, film_id
@@ -19,7 +19,7 @@ from cotext.documents import Langs
 from cotext.examples import SEPARATOR
 from cotext.normalizers.windows import split_window
 
-__all__ = ["claim", "id_name", "read"]
+__all__ = ["claim", "id_names", "read"]
 _IDS = ".ids"
 _IDS_FIELDS = "two documents' paths and their sentence numbers, separated by tabs"
 
@@ -44,7 +44,7 @@ def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Lin
     if files[2:]:
         yield from _films(files[2], batches, cleaners, langs)
         return
-    name, count = id_name(files, langs), 0
+    (name,), count = id_names(files, langs), 0
     for sides in batches:
         if any(pc.match_substring_regex(side, str(SEPARATOR)).true_count for side in sides):
             yield Links(_windows(sides, cleaners, name, count))

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -11,9 +11,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cotext.corpora.files import InputFile
+from cotext.corpora.language_labels import (
+    OneScript,
+    WrongLanguageError,
+    asked_for,
+    chosen_label,
+    require_language,
+    same_variant,
+)
 from cotext.corpora.links import Counted, Found, Links, Skipped, links_of
 from cotext.corpora.markup import root_name
-from cotext.corpora.opus_alignments import LinkGroup
+from cotext.corpora.opus_alignments import LinkGroup, link_groups
 from cotext.corpora.opus_documents import UNKNOWN_TIME, Transcript, read_transcript
 from cotext.corpora.pieces import Files
 from cotext.corpora.sentence_numbers import Spans, numbering
@@ -23,13 +31,16 @@ from cotext.normalizers.bulk import clean_all
 from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES, language_code
 
 # LANG/YEAR/FILM/SUBTITLE.xml in OpenSubtitles, LANG/FILM.xml elsewhere.
+# A language is no film: `raw/2018/en/a.xml` has the second form, under two other folders.
 _LAYOUT = re.compile(
-    r"(?:^|/)(?P<lang>[a-z]{2,3}(?:_[a-z0-9]{2,4})?)/(?:\d+/(?P<film>[^/]+)/)?(?P<stem>[^/]+)"
-    r"\.xml(?:\.gz)?\Z",
+    r"(?:^|/)(?P<lang>[a-z]{2,3}(?:_[a-z0-9]{2,4})?)/"
+    r"(?:\d+/(?![a-z]{2}(?:_[a-z]{2,4})?/)(?P<film>[^/]+)/)?(?P<stem>[^/]+)\.xml(?:\.gz)?\Z",
     re.IGNORECASE,
 )
 # v2024 may add the series, season and number to an episode, and has it under the bare id too.
 _EPISODE = re.compile(r"(\d+)(?:_\d+){3}")
+_DOCUMENTS_TO_TELL_LANGUAGE = 5
+_SENTENCES_TO_SCREEN = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,14 +66,26 @@ def film_id(first: DocumentName, second: DocumentName | None = None) -> str:
 
 
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
-    if claimed := tuple(file for file in files if is_document(file) or _is_alignment(file)):
-        yield claimed
+    claimed = _in_variants([f for f in files if is_document(f) or _is_alignment(f)], langs)
+    for corpus in _corpora(claimed) if claimed else ():
+        _require_languages(shelve(list(filter(is_document, corpus))), langs)
+        yield corpus
+
+
+def split_files(files: Files) -> Files:
+    return tuple(file for file in files if not is_document(file))
+
+
+def id_names(files: Files, langs: Langs) -> dict[str, InputFile]:
+    """Those of the films that have a name alone. OpenSubtitles' ids are the same everywhere."""
+    shelf = shelve(list(filter(is_document, files)))
+    return {_own(name, file).film: file for name, file in shelf.items() if name.film == name.stem}
 
 
 def is_document(file: InputFile) -> bool:
     """By its name where that is enough: a zip has too many members to look into each."""
     match = _LAYOUT.search(_whole_name(file))
-    if match and match["film"]:
+    if match and match["film"] and match["stem"].isdecimal():
         return True
     try:
         return bool(match) and root_name(file) == "document"
@@ -78,10 +101,82 @@ def _whole_name(file: InputFile) -> str:
     return file.member or file.path.absolute().as_posix()
 
 
+def _own(name: DocumentName, file: InputFile) -> DocumentName:
+    return replace(name, film=name.film + file.id_suffix) if name.film == name.stem else name
+
+
+def _in_variants(files: list[InputFile], langs: Langs) -> Files:
+    """Less the documents and alignments of another script or region than the one asked for."""
+    labels = {file: _labels(file) for file in files}
+    found = {
+        label: file for file in files for label in labels[file] if language_code(label) in langs
+    }
+    unwanted, scripts = set(), OneScript()
+    for label, file in found.items():
+        lang = language_code(label) or label
+        if asked_for(file.variants, lang) == lang:
+            scripts.require(file, label)
+        elif not (best := chosen_label(file, tuple(found), lang)) or not same_variant(label, best):
+            unwanted.add(label)
+    return tuple(file for file in files if unwanted.isdisjoint(labels[file]))
+
+
+def _labels(file: InputFile) -> list[str]:
+    """The names of the language folders that a file is in, or that its first film links."""
+    paths: Sequence[str] = [_whole_name(file)]
+    if not is_document(file):
+        paths = next((group.documents for group in link_groups(file)), ())
+    return [match["lang"] for path in paths if (match := _LAYOUT.search(path))]
+
+
+def _corpora(files: Files) -> list[Files]:
+    """One, unless folders that each have an alignment hold documents of the same names."""
+    homes = {PurePosixPath(file.name).parent for file in files if not is_document(file)}
+    if len(homes) < 2:
+        return [files]
+    by_home = defaultdict(list)
+    for file in files:
+        above = (folder for folder in PurePosixPath(file.name).parents if folder in homes)
+        by_home[next(above, None)].append(file)
+    shelves = [shelve(list(filter(is_document, each))) for each in by_home.values()]
+    if None in by_home or not all(shelves) or sum(map(len, shelves)) == len(set().union(*shelves)):
+        return [files]
+    return list(map(tuple, by_home.values()))
+
+
+def _require_languages(shelf: dict[DocumentName, InputFile], langs: Langs) -> None:
+    """Refuses a corpus in which most of a few documents are in the wrong language."""
+    for lang in langs:
+        files = [file for name, file in shelf.items() if name.lang == lang]
+        sample = files[:: 1 + len(files) // (_DOCUMENTS_TO_TELL_LANGUAGE + 1)]
+        errors = []
+        for file in sample:
+            try:
+                _transcript(file, lang)
+            except WrongLanguageError as error:
+                errors.append(error)
+            except CotextError:
+                continue  # its film will be skipped
+        if 2 * len(errors) > len(sample):
+            raise errors[0]
+
+
+def _transcript(file: InputFile, lang: str) -> Transcript:
+    transcript = read_transcript(file, lang)
+    try:
+        require_language(file, transcript.texts, lang, _SENTENCES_TO_SCREEN)
+    except WrongLanguageError:
+        require_language(file, transcript.texts, lang)
+    return transcript
+
+
 def shelve(documents: Sequence[InputFile]) -> dict[DocumentName, InputFile]:
     """Documents by the name that alignments give them; raw ones before tokenised ones."""
     shelf: dict[DocumentName, InputFile] = {}
-    for file in sorted(documents, key=lambda file: "/raw/" not in f"/{_whole_name(file)}"):
+    # Counted, because a folder above both kinds may be called `raw` too.
+    for file in sorted(
+        documents, key=lambda file: -str(file).replace("\\", "/").split("/").count("raw")
+    ):
         if name := document_name(_whole_name(file)):
             shelf.setdefault(name, file)
     return shelf
@@ -121,22 +216,26 @@ def read_film(
             cause = f"its {name.lang} document {film_id(name)} is not among the inputs"
             return skip(Skipped(label, cause), "missing document")
         try:
-            transcripts.append(read_transcript(shelf[name], name.lang))
+            transcripts.append(_transcript(shelf[name], name.lang))
+        except WrongLanguageError as error:
+            return skip(Skipped.of(shelf[name], error), "wrong language")
         except CotextError as error:
             return skip(Skipped.of(shelf[name], error), "unreadable")
     try:
-        return [Links(_links(group, names, transcripts))]
+        return [Links(_links(group, [_own(name, shelf[name]) for name in names], transcripts))]
     except ValueError as error:
         return skip(Skipped(label, str(error)), "unreadable")
 
 
 def read_monolingual(file: InputFile, name: DocumentName) -> Iterator[Found]:
     try:
-        transcript = read_transcript(file, name.lang)
+        transcript = _transcript(file, name.lang)
     except CotextError as error:
         yield Skipped.of(file, error)
-        yield Counted("monolingual films", {"unreadable": 1})
+        reason = "wrong language" if isinstance(error, WrongLanguageError) else "unreadable"
+        yield Counted("monolingual films", {reason: 1})
         return
+    name = _own(name, file)
     times = _times(transcript.starts, transcript.ends)
     table = links_of(transcript.texts, None, own_id=film_id(name), group_id=name.film, **times)
     yield Links(table, name.lang)
