@@ -99,11 +99,12 @@ def _by_name(
     alike = defaultdict(set)
     for name in names.values():
         alike[name.rest].add(name.split)
+    bare = {name.split for name in names.values() if name.is_plain and not name.rest}
     has_train = any(name.split == TRAIN and name.is_clear for name in names.values())
     for file, name in names.items():
         others = alike[name.rest] - {name.split}
         if file in films:
-            decides = name.is_plain and not name.rest and any(others)
+            decides = name.is_plain and not name.rest and len(bare) > 1
         elif name.is_plain:
             decides = name.is_clear or has_train or bool(others)
         else:

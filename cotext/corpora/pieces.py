@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol, cast
 
 from msgspec import structs
 
@@ -28,7 +28,8 @@ class Claimant(Protocol):
 
     `id_names(files, langs)`: the names that its ids are made from, each with its file, if they
     are not the first file's name. `split_files(files)`: those whose names may give a split, if not
-    the first. `NAMED_BY_TITLE`: if its files are named after films.
+    the first; with several, `linked_files(files)` gives them and what they need.
+    `NAMED_BY_TITLE`: if its files are named after films.
     """
 
     def claim(self, files: Sequence[InputFile], langs: Langs) -> Iterable[Files]:
@@ -163,6 +164,8 @@ class Inputs:
                 own = {f: folder_split(self._places.folders(f)) or "" for f in piece.files} | own
             for split in splits:
                 files = tuple(file for file in piece.files if (own.get(file) or split) == split)
+                if len(splits) > 1 and split != piece.source.split:
+                    files = cast(Any, readers[piece.format]).linked_files(files)
                 yield Piece(structs.replace(piece.source, split=split), piece.format, files)
 
     def _downloaded(self, sources: Sequence[Source], langs: Langs) -> dict[str, list[InputFile]]:

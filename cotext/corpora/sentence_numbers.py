@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cotext.corpora.links import Fate, joined
+from cotext.corpora.links import DropReason, joined
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,11 +64,11 @@ def numbering(first: Spans, second: Spans, documents: np.ndarray | None = None) 
     steps = np.cumsum(1 + jumps)
     numbers = joined(first.join(first.names, "+"), "-", second.join(second.names, "+"))
 
-    fate = np.full(count, Fate.REPEATED_LINK, np.uint8)
+    fate = np.full(count, DropReason.REPEATED_LINK, np.uint8)
     keys = documents * count + pc.dictionary_encode(numbers).indices.to_numpy()
-    fate[np.unique(keys, return_index=True)[1]] = Fate.KEPT
+    fate[np.unique(keys, return_index=True)[1]] = DropReason.KEPT
     for side in (first, second):
-        fate[(side.sizes > 0) & (side.lowest < 0)] = Fate.MISSING_SENTENCE
+        fate[(side.sizes > 0) & (side.lowest < 0)] = DropReason.MISSING_SENTENCE
     return {
         "opens": opens,
         "position": steps - np.maximum.accumulate(np.where(opens, steps, 0)),

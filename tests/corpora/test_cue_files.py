@@ -3,7 +3,7 @@ import pytest
 import cotext
 from benchmarks.subtitles_alignment import scores
 from tests.raw_files import dropped, pairs, rows
-from tests.subtitle_files import SPEECH, build, spans, srt, srt_film
+from tests.subtitle_files import SPEECH, build, spans, speech_of, srt, srt_film
 
 EN, RU = srt_film().values()
 
@@ -40,8 +40,8 @@ def test_files_as_people_save_them(tmp_path, files):
 
 
 def test_naming_the_code_page_does_not_garble_unicode_files(tmp_path):
-    files = srt_film("a") | srt_film("b") | {"b.ru.srt": RU.encode("cp1251")}
-    assert pairs(build(tmp_path, files, encoding="cp1251")) == SPEECH * 2
+    files = srt_film("a", speech_of("a")) | srt_film("b") | {"b.ru.srt": RU.encode("cp1251")}
+    assert pairs(build(tmp_path, files, encoding="cp1251")) == speech_of("a") + SPEECH
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,12 @@ def test_a_broken_film_is_reported_and_skipped(tmp_path, content, cause):
 
 
 def test_files_that_pair_with_nothing_are_reported(tmp_path):
-    others = {"a.en.srt": EN, "b.srt": EN, "film.en.vtt": "WEBVTT", "c.ru.srt": RU}
+    others = {
+        "a.en.srt": EN,
+        "b.srt": EN,
+        "film.en.vtt": "WEBVTT",
+        "c.ru.srt": srt([ru for _, ru in speech_of("c")]),
+    }
     release = build(tmp_path, srt_film() | others)
     assert sorted(release.manifest.skipped_files) == ["a.en.srt", "b.srt", "film.en.vtt"]
     assert {row["group_id"] for row in rows(release, "ru-monolingual")} == {"c", "film"}

@@ -1,6 +1,10 @@
 import gzip
+import random
 import shutil
+import sys
 import tarfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -11,6 +15,7 @@ from cotext import CotextError
 from cotext.builders.abstracts.parse import READERS, parse_piece
 from cotext.corpora import files as files_module
 from cotext.corpora.files import find_files
+from cotext.corpora.markup import read_tree, stream_elements
 from cotext.corpora.pieces import Piece
 from cotext.corpora.recipe import Source
 from tests.raw_files import SAMPLE, build, dropped, pairs, pubmed, record, sentences, write
@@ -122,3 +127,40 @@ def test_a_release_among_its_inputs_is_not_one_of_them(tmp_path):
         build(tmp_path, FILES, output=tmp_path / "raw" / "release").manifest for _ in range(2)
     )
     assert first == second
+
+
+@pytest.mark.parametrize("cut", [0, 100, 512 + 5])
+def test_a_tar_that_is_cut_short_is_refused(tmp_path, cut):
+    archive = tmp_path / "a.tar"
+    shutil.make_archive(tmp_path / "a", "tar", write(tmp_path / "in", FILES))
+    with tarfile.open(archive) as whole:
+        last = whole.getmembers()[-1]
+    archive.write_bytes(archive.read_bytes()[: last.offset + cut])
+    with pytest.raises(CotextError, match=r"a\.tar: cannot be read"):
+        find_files([archive])
+
+
+@pytest.mark.parametrize("format", ["tar", "zip"])
+def test_threads_never_mix_the_members_of_an_archive(tmp_path, format):
+    members = {f"{n}.bin": b"x" + random.Random(n).randbytes(60_000) for n in range(8)}
+    archive = shutil.make_archive(tmp_path / "a", format, write(tmp_path / "in", members))
+
+    def read(file):
+        with file.open() as stream:
+            return b"".join(iter(lambda: stream.read(1_000), b""))
+
+    files, interval = find_files([Path(archive)]) * 20, sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(8) as pool:
+            assert list(pool.map(read, files)) == list(members.values()) * 20
+    finally:
+        sys.setswitchinterval(interval)
+
+
+def test_an_error_in_xml_keeps_nothing_of_lxml(tmp_path):
+    (file,) = find_files([write(tmp_path, {"a.xml": "<a><b></a>"})])
+    for read in (read_tree, lambda file: list(stream_elements(file, ["b"]))):
+        with pytest.raises(CotextError, match="ill-formed") as caught:
+            read(file)
+        assert caught.value.__context__ is caught.value.__cause__ is None

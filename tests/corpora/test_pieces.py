@@ -172,3 +172,10 @@ def test_an_export_is_read_only_on_purpose(tmp_path):
     for patterns, count in (('"**/*.tsv"', 1), ('"*.tsv", "old/all.tsv"', 2)):
         write(tmp_path, {"r.toml": f'[[abstracts.sources]]\nname = "a"\npaths = [{patterns}]'})
         assert len(splits([], tmp_path / "r.toml")) == count
+
+
+def test_opus_documents_in_each_other_s_folders_are_refused(tmp_path):
+    files = opus_corpus("o", 1)
+    files["o/en/a.xml"], files["o/fr/a.xml"] = files["o/fr/a.xml"], files["o/en/a.xml"]
+    with pytest.raises(cotext.CotextError, match=r"a\.xml: does not read as en"):
+        planned([write(tmp_path, files)], BUILT_IN / "subtitles.toml")

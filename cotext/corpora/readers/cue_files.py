@@ -34,7 +34,8 @@ _NAMES = [
         r"(?P<before>.*/)?{}/(?P<after>[^/]+)",
     )
     for lang in (
-        r"(?P<lang>[a-z]{2,})(?:[-_](?P=lang))?",  # or the region of fr-FR passes for the language
+        # With its twin, or the region of fr-FR passes for the language.
+        r"(?P<variant>(?P<lang>[a-z]{2,})(?:[-_](?P=lang))?)",
         r"(?P<variant>(?P<lang>[a-z]{2,3})[-_](?:[a-z]{2}|han[st]|latn|cyrl|\d{3}))",
     )
 ]
@@ -56,14 +57,16 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
 
 
 def id_names(files: Files, langs: Langs) -> dict[str, InputFile]:
-    names = {name.lang: name for file in _by_size(files)[::-1] if (name := _name(file, langs))}
+    names = {
+        name.lang: name for file in _best_first(files, langs)[::-1] if (name := _name(file, langs))
+    }
     return {_film_id(files[0], list(names.values())): files[0]} if names else {}
 
 
 def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Found]:
     by_lang: dict[str, InputFile] = {}
     wanted = [asked_for(files[0].variants, lang) for lang in langs]
-    for file in _by_size(files):
+    for file in _best_first(files, langs):
         if not (name := _name(file, langs)):
             cause = f"its name does not say that it is in {' or '.join(wanted)}"
             yield Skipped(file.name, f"{cause}, as film.{langs[0]}.srt does")
@@ -163,8 +166,16 @@ def _films(files: Sequence[InputFile], langs: Langs) -> dict[str, list[InputFile
     return films
 
 
-def _by_size(files: Files) -> list[InputFile]:
-    return sorted(files, key=lambda file: -file.size)
+def _best_first(files: Files, langs: Langs) -> list[InputFile]:
+    """The variant asked for before files that name none, and then the longest."""
+
+    def rank(file: InputFile) -> tuple[bool, int]:
+        name = _name(file, langs)
+        return bool(
+            name and name.label.isalpha() and asked_for(file.variants, name.lang) != name.lang
+        ), -file.size
+
+    return sorted(files, key=rank)
 
 
 def _folded(name: str) -> str:

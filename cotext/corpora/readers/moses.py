@@ -11,7 +11,7 @@ from cotext.corpora.aligned_lines import PlainText, line_links, lone_pairs
 from cotext.corpora.batches import Columns, whole_documents
 from cotext.corpora.files import InputFile
 from cotext.corpora.line_files import aligned_batches, by_stem, id_names
-from cotext.corpora.links import CONTEXT_SIZE, Fate, Links, Role, joined, links_of
+from cotext.corpora.links import CONTEXT_SIZE, DropReason, Links, Role, joined, links_of
 from cotext.corpora.pieces import Files
 from cotext.corpora.readers.opus import document_name, film_id
 from cotext.corpora.sentence_numbers import Spans, numbering
@@ -111,5 +111,5 @@ def _windows(sides: Columns, cleaners: list[PlainText], name: str, before: int) 
         group_id=ids,
         opens=positions == 0,
         role=np.where(positions == sizes[lines] - 1, roles, Role.CONTEXT),
-        fate=np.where(unequal, Fate.UNEQUAL_WINDOWS, Fate.KEPT)[lines],
+        fate=np.where(unequal, DropReason.UNEQUAL_WINDOWS, DropReason.KEPT)[lines],
     )

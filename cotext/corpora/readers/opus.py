@@ -76,6 +76,14 @@ def split_files(files: Files) -> Files:
     return tuple(file for file in files if not is_document(file))
 
 
+def linked_files(files: Files) -> Files:
+    """The alignments and the documents that they link. Other documents are not held out."""
+    alignments = split_files(files)
+    paths = (path for file in alignments for group in link_groups(file) for path in group.documents)
+    names = set(map(document_name, paths))
+    return tuple(f for f in files if f in alignments or document_name(_whole_name(f)) in names)
+
+
 def id_names(files: Files, langs: Langs) -> dict[str, InputFile]:
     """Those of the films that have a name alone. OpenSubtitles' ids are the same everywhere."""
     shelf = shelve(list(filter(is_document, files)))
