@@ -120,7 +120,7 @@ def _status(file: Path) -> tuple[int, tuple[int, int]]:
 
 def _checksum(file: Path) -> str:
     with file.open("rb") as stream:
-        return hashlib.file_digest(stream, xxhash.xxh3_64).hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(stream, xxhash.xxh3_64).hexdigest()
 
 
 def _move_in(finished: Path, entry: Path) -> bool:
