@@ -15,11 +15,12 @@ _SHARE_TO_READ = 0.25
 
 def screen(utf8: bytes | pa.Buffer, offsets: Ints, column: int) -> NDArray[np.bool_]:
     """Which texts may not be in the language that has `column` in the model's tables."""
-    model = [tables()[name] for name in ("rows", "transitions", "features", "costs")]
+    model = tables()
+    automaton = model["rows"], model["transitions"], model["features"]
     # numba compiles anew for arrays that differ in being writable.
     data, offsets = np.frombuffer(utf8, np.uint8), offsets.view()
     data.flags.writeable = offsets.flags.writeable = False
-    return _screen(data, offsets, column, *model, 1 / COST_STEP)
+    return _screen(data, offsets, column, *automaton, model["costs"], 1 / COST_STEP)
 
 
 @compiled
