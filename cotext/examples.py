@@ -1,6 +1,6 @@
 """Rows to the examples that models see. Export renders their segments as text, training as ids."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -13,22 +13,6 @@ Row = Mapping[str, Any]
 
 TAG_COLUMNS: tuple[Level, ...] = ("domain", "corpus", "section")
 HEADING_ID_SUFFIX = ":heading"
-_HEADING_COLUMNS = ("doc_id", "part", "heading", "section_origin")
-
-# Where a language lacks a heading, the paper put one in so that the two files stay parallel.
-_STANDARD_HEADINGS = {
-    lang: dict(zip(("INT", "OBJ", "MaM", "RES", "CON"), headings.split(), strict=True))
-    for lang, headings in {
-        "de": "Einleitung Ziel Methoden Ergebnisse Schlussfolgerung",
-        "en": "Introduction Objective Methods Results Conclusion",
-        "es": "Introducción Objetivo Métodos Resultados Conclusión",
-        "fr": "Introduction Objectif Méthodes Résultats Conclusion",
-        "it": "Introduzione Obiettivo Metodi Risultati Conclusioni",
-        "pt": "Introdução Objetivo Métodos Resultados Conclusão",
-        "ru": "Введение Цель Методы Результаты Заключение",
-        "zh": "引言 目的 方法 结果 结论",
-    }.items()
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +82,9 @@ class Layout(Struct, frozen=True, forbid_unknown_fields=True):
 
     def target_of(self, row: Row) -> tuple[Segment, ...]:
         if self.form == "context":
-            return tuple(separated(row["context"]))
+            is_monolingual = "text" in row
+            context = (each if is_monolingual else each[self.target] for each in row["context"])
+            return tuple(separated(context))
         tags = (self.tag(row, level) for level in self.target_levels)
         return (*tags, *self._text(row, self.target))
 
@@ -138,35 +124,5 @@ def render(segments: Iterable[Segment]) -> str:
     return " ".join(map(str, segments))
 
 
-def under_protocol(rows: Iterable[Row], protocol: Protocol, split: str) -> Iterator[Row]:
-    """`sentences` is every row. `paper` adds a row for each heading, and tests on no `ABS` row.
-
-    The row of a heading is that of its first sentence, with another `id` and `translation`.
-    """
-    if protocol == "sentences":
-        yield from rows
-        return
-    current = None
-    for row in rows:
-        if row["section"] == "ABS" and split.startswith("test"):
-            continue
-        if (row["doc_id"], row["part"]) != current and (headings := _headings(row)):
-            yield {**row, "id": f"{row['id']}:heading", "translation": headings}
-        current = row["doc_id"], row["part"]
-        yield row
-
-
 def is_heading(row: Row) -> bool:
     return bool(row["id"].endswith(HEADING_ID_SUFFIX))
-
-
-def _headings(row: Row) -> dict[str, str] | None:
-    if row["section"] == "H1":
-        return dict.fromkeys(row["translation"], "Title")  # in English on both sides, as published
-    if not any(row["heading"].values()) and row["section_origin"] != "given":
-        return None
-    headings = {
-        lang: written or _STANDARD_HEADINGS.get(lang, {}).get(row["section"], "")
-        for lang, written in row["heading"].items()
-    }
-    return headings if all(headings.values()) else None

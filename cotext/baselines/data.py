@@ -7,11 +7,14 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+import pyarrow as pa
+
 from cotext.baselines.experiment import MAIN_RELEASE, Source
 from cotext.cache import key_of
 from cotext.documents import ContrastiveItem
 from cotext.errors import CotextError
-from cotext.examples import Layout, Level, Protocol, Row, under_protocol, window_of
+from cotext.examples import Layout, Level, Protocol, Row, window_of
+from cotext.release.protocols import under_protocol
 from cotext.release.reader import Release, open_release
 
 Location = str | Path | Release
@@ -125,7 +128,7 @@ class Selection:
         if not self.where:
             return self.size
         batches = self.release.batches(self.config, self.split, list(self.where))
-        return sum(self._keeps(row) for batch in batches for row in batch.to_pylist())
+        return sum(len(self._selected(batch)) for batch in batches)
 
     def require_columns(self, names: Sequence[str]) -> None:
         if names and (absent := set(names) - set(self.columns)):
@@ -149,7 +152,8 @@ class Selection:
         self.require_tags(layout, layout.tagged_levels)
 
     def rows(self, left_out: Counter[str | None] | None = None) -> Iterator[Row]:
-        return under_protocol(self._kept(left_out), self.protocol, self.split)
+        for batch in under_protocol(self._kept(left_out), self.protocol, self.split):
+            yield from batch.to_pylist()
 
     def tag_names(self, level: Level) -> set[str]:
         """In any split of the config, so that a model has a token for each."""
@@ -158,17 +162,19 @@ class Selection:
         found = (column.unique().drop_null() for batch in batches for column in batch.columns)
         return {name for names in found for name in names.to_pylist()}
 
-    def _keeps(self, row: Row) -> bool:
-        return all(row[column] in values for column, values in self.where.items())
+    def _selected(self, batch: pa.RecordBatch) -> pa.RecordBatch:
+        for column, values in self.where.items():
+            keeps = [value in values for value in batch[column].to_pylist()]
+            batch = batch.filter(pa.array(keeps, pa.bool_()))
+        return batch
 
-    def _kept(self, left_out: Counter[str | None] | None) -> Iterator[Row]:
+    def _kept(self, left_out: Counter[str | None] | None) -> Iterator[pa.RecordBatch]:
         columns = [name for name in self.columns if name in _USED_COLUMNS or name in self.where]
         for batch in self.release.batches(self.config, self.split, columns):
-            for row in batch.to_pylist():
-                if self._keeps(row):
-                    yield row
-                elif left_out is not None:
-                    left_out["not selected"] += 1
+            kept = self._selected(batch)
+            if left_out is not None and len(kept) < len(batch):
+                left_out["not selected"] += len(batch) - len(kept)
+            yield kept
 
 
 def select(releases: Mapping[str, Release], source: Source, layout: Layout) -> Selection:

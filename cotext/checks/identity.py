@@ -30,20 +30,34 @@ def check_agreement(views: Views) -> Iterator[str]:
                 SELECT split, group_id, license, nest.section AS section, unnest(nest.pairs) AS pair
                 FROM (SELECT split, group_id, license, unnest(sections) AS nest FROM {views[name]})
             ))"""
+        if _checksum(views, nested, "section") == _checksum(views, views[base], "section"):
+            continue
         for what, one, other in [
             (f"pairs that are not as in {base}", nested, views[base]),
             (f"pairs of {base} that it lacks", views[base], nested),
         ]:
             yield from views.problem(name, what, _unmatched(one, other, "section"))
+    checksums: dict[str, object] = {}
     for name in views.of_kind("subtitles"):
         if (base := views.as_built(name, "subtitles")) and base != name:
             human = f"(FROM {views[name]} WHERE synthetic IS NULL)"
-            what = f"pairs that are not as in {base}"
-            yield from views.problem(name, what, _unmatched(human, views[base]))
+            if base not in checksums:
+                checksums[base] = _checksum(views, views[base])
+            if _checksum(views, human) != checksums[base]:
+                what = f"pairs that are not as in {base}"
+                yield from views.problem(name, what, _unmatched(human, views[base]))
+
+
+def _checksum(views: Views, rows: str, *more: str) -> object:
+    """The same in any order. It takes no memory, unlike the join that names the rows at fault."""
+    return views.engine.sql(f"SELECT count(*), sum({_content(*more)}) FROM {rows}").fetchall()
 
 
 def _unmatched(rows: str, others: str, *more: str) -> str:
-    columns = ", ".join(["id", "split", "group_id", "license", "translation", *more])
     return f"""
-        SELECT id FROM (SELECT id, hash({columns}) AS content FROM {rows})
-        ANTI JOIN (SELECT hash({columns}) AS content FROM {others}) USING (content)"""
+        SELECT id FROM (SELECT id, {_content(*more)} AS content FROM {rows})
+        ANTI JOIN (SELECT {_content(*more)} AS content FROM {others}) USING (content)"""
+
+
+def _content(*more: str) -> str:
+    return f"hash({', '.join(['id', 'split', 'group_id', 'license', 'translation', *more])})"

@@ -1,7 +1,10 @@
 """Checks that the files, the manifest and the card tell one story. Each yields its problems."""
 
+import os
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -10,11 +13,12 @@ from cotext.cache import sha256_of
 from cotext.cards.card import config_listing, read_card
 from cotext.errors import CotextError
 from cotext.release.accounts import kept_by_account, kept_in_rows
-from cotext.release.manifest import CARD, MANIFEST
+from cotext.release.manifest import CARD, MANIFEST, Config, Shard
 from cotext.release.reader import Release
 from cotext.release.schemas import schema_of
 from cotext.release.shards import RowDigest, read_shards
 
+_MAX_THREADS = 8
 _PRIVATE = {
     "a Hugging Face token": r"\bhf_[A-Za-z0-9]{30,}",
     "an address with a password": r"://[^/\s:@]+:[^/\s@]+@",
@@ -39,27 +43,39 @@ def check_hashes(release: Release) -> Iterator[str]:
 
 def check_shards(release: Release) -> Iterator[str]:
     """Columns, counts and the hash of the values, on which comparing two manifests relies."""
-    for config in release.manifest.configs.values():
-        schema = schema_of(config.kind, config.langs, config.predicted)
-        for shard in (shard for split in config.splits.values() for shard in split):
-            file = release.folder / shard.path
-            digest, rows = RowDigest(), 0
-            try:
-                if not pq.read_schema(file).equals(schema):
-                    yield f"{shard.path}: does not have the columns of {config.kind}"
-                    continue
-                for batch in read_shards([file]):
-                    digest.update(batch)
-                    rows += len(batch)
-            except (OSError, pa.ArrowException, CotextError):
-                yield f"{shard.path}: cannot be read as Parquet"
-                continue
-            if not rows:
-                yield f"{shard.path}: has no rows, which stops its config from loading"
-            elif rows != shard.rows:
-                yield f"{shard.path}: has {rows:,} rows, and the manifest says {shard.rows:,}"
-            elif digest.hexdigest() != shard.rows_sha256:
-                yield f"{shard.path}: its values are not those that the manifest hashed"
+    threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))
+    try:
+        for config in release.manifest.configs.values():
+            shards = [shard for split in config.splits.values() for shard in split]
+            faults = threads.map(partial(_fault_of, release, config), shards)
+            for shard, fault in zip(shards, faults, strict=True):
+                if fault:
+                    yield f"{shard.path}: {fault}"
+    finally:
+        threads.shutdown(cancel_futures=True)  # or Ctrl-C would wait for every shard
+
+
+def _fault_of(release: Release, config: Config, shard: Shard) -> str | None:
+    file, schema = (
+        release.folder / shard.path,
+        schema_of(config.kind, config.langs, config.predicted),
+    )
+    digest, rows = RowDigest(), 0
+    try:
+        if not pq.read_schema(file).equals(schema):
+            return f"does not have the columns of {config.kind}"
+        for batch in read_shards([file]):
+            digest.update(batch)
+            rows += len(batch)
+    except (OSError, pa.ArrowException, CotextError):
+        return "cannot be read as Parquet"
+    if not rows:
+        return "has no rows, which stops its config from loading"
+    if rows != shard.rows:
+        return f"has {rows:,} rows, and the manifest says {shard.rows:,}"
+    if digest.hexdigest() != shard.rows_sha256:
+        return "its values are not those that the manifest hashed"
+    return None
 
 
 def check_card(release: Release) -> Iterator[str]:

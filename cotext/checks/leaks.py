@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from tqdm import tqdm
 
 from cotext.checks.views import Views, problem_line
-from cotext.normalizers.fingerprints import overlap_keys
+from cotext.normalizers.fingerprints import fingerprints, is_among
 from cotext.release.reader import Release
 
 # An article and a film may well have the same number, so each is sought among its own kind.
@@ -27,55 +30,74 @@ def check_groups(views: Views) -> Iterator[str]:
             yield from views.problem(name, f"training rows from a held-out {group}", leaks)
 
 
-def held_out_keys(release: Release) -> set[int]:
-    """The `overlap_keys` that no training sentence of an abstract may have."""
-    return {
-        key
+def held_out_keys(release: Release) -> np.ndarray:
+    """The `overlap_keys` that no training sentence of an abstract may have, sorted."""
+    keys = [
+        _overlap_keys(texts)[0]
         for name, config in release.manifest.configs.items()
         for split in config.splits
         if config.kind in _SENTENCE_KINDS and split != "train"
-        for _, keys in _keys(release, name, split)
-        for key in keys
-    }
+        for _, sides in _texts(release, name, split)
+        for texts in sides
+    ]
+    return np.unique(np.concatenate([np.empty(0, np.uint64), *keys]))
+
+
+def has_held_out_sentence(texts: pa.Array, held: np.ndarray) -> np.ndarray:
+    """For each of `texts`, whether it has one of the `held_out_keys`."""
+    found = np.zeros(len(texts), bool)
+    if len(held):
+        keys, owners = _overlap_keys(texts)
+        found[owners[is_among(keys, held)]] = True
+    return found
 
 
 def check_sentences(views: Views) -> Iterator[str]:
     """For abstracts only: that films share a line such as "Yes." is no leak.
 
-    Only the held-out sentences stay in memory. Nested documents are known to hold the same pairs.
+    Only the held-out keys stay in memory. Nested documents are known to hold the same pairs.
     """
     release = views.release
     held = held_out_keys(release)
     for name in views.of_kind(*_SENTENCE_KINDS):
-        if held and "train" in release.config(name).splits:
-            leaks = (id for id, keys in _keys(release, name, "train") if not held.isdisjoint(keys))
-            if (first := next(leaks, None)) is not None:
-                found = 1 + sum(1 for _ in leaks)
+        if len(held) and "train" in release.config(name).splits:
+            found, first = 0, None
+            for ids, sides in _texts(release, name, "train"):
+                leaks = ids.filter(np.any([has_held_out_sentence(s, held) for s in sides], axis=0))
+                if len(leaks) and not found:
+                    first = leaks[0].as_py()
+                found += len(leaks)
+            if found:
                 yield problem_line(name, "training rows with a held-out sentence", found, first)
 
 
 def check_contexts(views: Views) -> Iterator[str]:
     """Traces each pair of context to the row that it names, which must hold that very text."""
+    indexed = None
     for name in views.of_kind("subtitles"):
-        rows = views[name]
-        misshapen = f"""
-            SELECT id FROM {rows} WHERE NOT coalesce(
-                len(context) = len(context_origin) AND len(context) = len(context_ids)
-                AND slot BETWEEN 0 AND len(context), false)"""
-        yield from views.problem(name, "rows whose context columns do not match", misshapen)
+        if indexed != (base := views.as_built(name, "subtitles") or name):
+            indexed = base
+            views.engine.execute(f"""
+                CREATE OR REPLACE TABLE lenders AS
+                SELECT hash(id) AS named, split = 'train' AS trains, hash(group_id) AS film,
+                    hash(translation) AS text
+                FROM {views[base]}""")
+        # One scan, as context is most of a shard. A misshapen row is unnested even if it has none.
         views.engine.execute(f"""
             CREATE OR REPLACE TABLE faults AS
             WITH pairs AS (
-                SELECT id, split = 'train' AS trains, hash(group_id) AS film, synthetic,
-                    unnest(context_origin) AS origin, hash(unnest(context_ids)) AS named,
-                    hash(unnest(context)) AS text
-                FROM {rows}
-            ), lenders AS (
-                SELECT hash(id) AS named, split = 'train' AS trains, hash(group_id) AS film,
-                    hash(translation) AS text
-                FROM {views[views.as_built(name, "subtitles") or name]}
+                SELECT id, split = 'train' AS trains, hash(group_id) AS film, synthetic, is_shaped,
+                    unnest(if(is_shaped, context_origin, [NULL])) AS origin,
+                    hash(unnest(context_ids)) AS named, hash(unnest(context)) AS text
+                FROM (
+                    SELECT *, coalesce(
+                        len(context) = len(context_origin) AND len(context) = len(context_ids)
+                        AND slot BETWEEN 0 AND len(context), false) AS is_shaped
+                    FROM {views[name]}
+                )
             )
             SELECT DISTINCT id, CASE
+                WHEN NOT is_shaped THEN 'misshapen'
                 WHEN pairs.trains AND NOT lenders.trains THEN 'held out'
                 WHEN NOT pairs.trains AND origin IS DISTINCT FROM 'real' THEN 'completed'
                 WHEN origin = 'generated' OR synthetic IS NOT NULL THEN NULL
@@ -86,6 +108,7 @@ def check_contexts(views: Views) -> Iterator[str]:
             END AS fault
             FROM pairs LEFT JOIN lenders USING (named) WHERE fault IS NOT NULL""")
         for fault, what in {
+            "misshapen": "rows whose context columns do not match",
             "held out": "training rows with context from a held-out film",
             "completed": "held-out rows whose context is not real",
             "untraced": "rows whose context is not what context_ids names",
@@ -93,14 +116,22 @@ def check_contexts(views: Views) -> Iterator[str]:
             yield from views.problem(name, what, f"FROM faults WHERE fault = '{fault}'")
 
 
-def _keys(release: Release, name: str, split: str) -> Iterator[tuple[str, list[int]]]:
-    """Each row's id and keys. Machine-made text counts too, as a model may recite a test set."""
+def _texts(release: Release, name: str, split: str) -> Iterator[tuple[pa.Array, list[pa.Array]]]:
+    """Ids, and each language's text. Synthetic text counts, as a model may recite a test set."""
     config = release.config(name)
     column = "translation" if config.kind == "abstracts" else "text"
-    with tqdm(desc=name, total=config.rows(split), unit=" rows", delay=2, leave=False) as progress:
+    total = config.rows(split)
+    with tqdm(desc=name, total=total, unit=" rows", delay=2, leave=False, disable=None) as progress:
         for batch in release.batches(name, split, ["id", column]):
-            sides = batch[column].flatten() if column == "translation" else [batch[column]]
-            columns = (each.to_pylist() for each in [batch["id"], *sides])
-            for id, *texts in zip(*columns, strict=True):
-                yield id, [key for text in texts if text for key in overlap_keys(text)]
+            yield (
+                batch["id"],
+                batch[column].flatten() if column == "translation" else [batch[column]],
+            )
             progress.update(len(batch))
+
+
+def _overlap_keys(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """A missing text has none."""
+    keys, owners = fingerprints(texts).overlap_keys
+    has_text = pc.binary_length(texts).fill_null(0).to_numpy()[owners] > 0
+    return keys[has_text], owners[has_text]

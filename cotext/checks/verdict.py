@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from cotext.builders.engine import start_engine
-from cotext.checks import identity, integrity, leaks
+from cotext.checks import identity, integrity, leaks, versions
 from cotext.checks.views import Views
 from cotext.release.reader import Release
 
@@ -35,11 +35,15 @@ def run_checks(release: Release) -> Iterator[Finding]:
         return
     yield from _run(release, {"read = kept + dropped": integrity.check_accounts})
     with start_engine(os.cpu_count() or 1) as engine:
+        # Each join is written with its smaller side on the right. The planner underestimates
+        # `unnest`, and would hold the larger side in memory.
+        engine.execute("SET disabled_optimizers = 'join_order,build_side_probe_side'")
         views = Views(release, engine)
         checks = {
             "ids are unique": identity.check_ids,
             "configs agree on their pairs": identity.check_agreement,
             "no held-out article or film in training": leaks.check_groups,
+            "no version of one under another id": versions.check_versions,
         }
         if views.of_kind("abstracts", "abstracts-monolingual"):
             checks["no held-out sentence of an abstract in training"] = leaks.check_sentences

@@ -8,6 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -15,13 +16,12 @@ from cotext.baselines.data import Location, Selection, open_data
 from cotext.baselines.experiment import changed_search
 from cotext.builders.derived.outcomes import Fates, Outcome, made_of
 from cotext.cache import key_of
-from cotext.checks.leaks import held_out_keys
+from cotext.checks.leaks import has_held_out_sentence, held_out_keys
 from cotext.derived import ATTEMPTS
 from cotext.derived.chunks import ChunkedWork
 from cotext.derived.steps import derive_release, require_counts
 from cotext.errors import CotextError, needing_extra
 from cotext.examples import BACK_TRANSLATED, Level
-from cotext.normalizers.fingerprints import overlap_keys
 from cotext.release.derive import Derivation
 from cotext.release.manifest import Tally
 from cotext.release.reader import Release
@@ -75,7 +75,7 @@ def generate_backtranslation(
         chunks.do_shard(*shard)
         return parent
     # That films share a line is no leak.
-    held = held_out_keys(parent) if rows.kind == "abstracts-monolingual" else set()
+    held = held_out_keys(parent) if rows.kind == "abstracts-monolingual" else np.empty(0, np.uint64)
     direction = layout.source, layout.target
     return derive_release(
         parent,
@@ -89,7 +89,7 @@ def generate_backtranslation(
 
 
 def _add_backtranslations(
-    child: Derivation, written: str, made: str, outcomes: Iterator[Outcome], held: set[int]
+    child: Derivation, written: str, made: str, outcomes: Iterator[Outcome], held: np.ndarray
 ) -> Tally:
     """`outcomes` are in the language `made`, one for each monolingual row in `written`.
 
@@ -102,7 +102,7 @@ def _add_backtranslations(
 
     def new_rows() -> Iterator[pa.RecordBatch]:
         for batch in parent.batches(monolingual, "train"):
-            found = [_screened(each, held) for each in islice(outcomes, len(batch))]
+            found = _screened(list(islice(outcomes, len(batch))), held)
             fates.count(batch["source"].to_pylist(), found)
             places, sentences = made_of(found)
             rows = zip(batch.take(places).to_pylist(), sentences, strict=True)
@@ -130,8 +130,10 @@ def _pair(row: dict[str, Any], sentences: Sequence[str], written: str, made: str
     return row | {"context": context, **origins, "slot": size}
 
 
-def _screened(outcome: Outcome, held: set[int]) -> Outcome:
+def _screened(outcomes: Sequence[Outcome], held: np.ndarray) -> list[Outcome]:
     """A model that has seen a test set may recite it."""
-    if isinstance(outcome, str) or not held or held.isdisjoint(overlap_keys(outcome[-1])):
-        return outcome
-    return _HELD_OUT
+    texts = pa.array(
+        [None if isinstance(each, str) else each[-1] for each in outcomes], pa.string()
+    )
+    recited = has_held_out_sentence(texts, held)
+    return [_HELD_OUT if is_held else each for each, is_held in zip(outcomes, recited, strict=True)]

@@ -279,3 +279,55 @@ def test_exit_status_and_output(release, tmp_path):
     assert len(leaky.stderr.splitlines()) == 1
 
     assert "neither a release nor a manifest" in run(release.folder, "--against", tmp_path).stderr
+
+
+def film(name, numbers, words="This is what was said at"):
+    return [line(name, at, f"{words} {n}.", f"{name} {at}") for at, n in enumerate(numbers)]
+
+
+def article(name, numbers):
+    return [pair(name, at, f"{LONG[:-1]} number {n}.") for at, n in enumerate(numbers)]
+
+
+TEST_FILM = film("held", range(10))
+DRAWN = {"validation": ["copy"], "test": ["held"]}
+
+
+@pytest.mark.parametrize("split", ["test", "test.given", "validation"])
+def test_a_version_of_a_held_out_film_is_found_by_its_text(tmp_path, split):
+    copy = film("copy", [0, 1, 2, 50, 4, 5, 51, 7, 8, 52, 53], "THIS is what was said - at")
+    monolingual = [row("alone", n, text=each["translation"]["en"]) for n, each in enumerate(copy)]
+    configs = {
+        "en-ru": {"train": [*copy[:5], *film("other", range(20, 30)), *copy[5:]], split: TEST_FILM},
+    }
+    assert problems(write_release(tmp_path, configs).folder) == [
+        "en-ru: training films that are mostly the text of a held-out one: 1, "
+        "such as 'copy', a version of 'held'"
+    ]
+    russian = [
+        each | {"translation": {"en": "", "ru": each["translation"]["en"]}} for each in TEST_FILM
+    ]
+    configs = {"en-ru": {split: russian}, "ru-monolingual": {"train": monolingual}}
+    (found,) = problems(write_release(tmp_path, configs).folder)
+    assert found.startswith("ru-monolingual: training films that are mostly the text of a held-out")
+
+
+def test_films_may_share_lines_and_windows_may_overlap(tmp_path):
+    window = "It is one long sentence. And here is the second."
+    train = [*film("other", [0, 1, 2, 3, 4, *range(20, 26)]), line("window/1", 0, window)]
+    configs = {"en-ru": {"train": train, "test": [*TEST_FILM, line("window/2", 0, window)]}}
+    assert problems(write_release(tmp_path, configs).folder) == []
+
+
+@pytest.mark.parametrize(
+    ("config", "table", "make"), [("en-fr", "abstracts", article), ("en-ru", "subtitles", film)]
+)
+def test_only_drawn_validation_and_test_sets_must_be_apart(tmp_path, config, table, make):
+    configs = {config: {"validation": make("copy", range(1, 11)), "test": make("held", range(10))}}
+    assert problems(write_release(tmp_path, configs).folder) == []
+    corpus = {"dev": 1, "test": 1, "sources": [{"name": "made-up"}]}
+    older = {"recipe": {"name": "older", "description": "", table: corpus}}
+    for changes in ({"held_out": {table: DRAWN}}, older):
+        (found,) = problems(write_release(tmp_path, configs, **changes).folder)
+        assert found.startswith(f"{config}: validation ")
+        assert found.endswith("text of a test one: 1, such as 'copy', a version of 'held'")
