@@ -1,11 +1,11 @@
 """A split as the text files that other toolkits read, made a batch of rows at a time."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import get_args
+from typing import IO, get_args
 
 import numpy as np
 import pyarrow as pa
@@ -70,9 +70,8 @@ class Export:
         files = _output_files(output, self.split, suffixes)
         # A thread for each file, since a program may read two pipes in step.
         with writing_outputs(files, force) as streams, ThreadPoolExecutor(len(files)) as threads:
-            for batch in under_protocol(self._batches(), self.protocol, self.split):
-                contents = [_as_bytes(self._lines(batch, suffix)) for suffix in suffixes]
-                list(threads.map(lambda stream, content: stream.write(content), streams, contents))
+            for lines in self._lines_by_file():
+                list(threads.map(_write_lines, streams, lines))
         return files
 
     @property
@@ -101,9 +100,13 @@ class Export:
                 yield batch
                 bar.update(len(batch))
 
-    def _lines(self, batch: pa.RecordBatch, lang: str) -> pa.Array:
+    def _lines_by_file(self) -> Iterator[list[pa.Array]]:
+        batches = under_protocol(self._batches(), self.protocol, self.split)
         if self.format == "jsonl":
-            return _json_lines(batch)
+            return ([lines] for lines in _json_lines(batches))
+        return ([self._lines(batch, lang) for lang in self._described.langs] for batch in batches)
+
+    def _lines(self, batch: pa.RecordBatch, lang: str) -> pa.Array:
         if self.format != "eos":
             lines = _sentences(batch, lang)
         elif self._described.kind == "contrastive":
@@ -165,17 +168,19 @@ def _joined(sentences: pa.Array, offsets: np.ndarray) -> pa.Array:
     return pc.binary_join(pa.LargeListArray.from_arrays(offsets, escaped), f" {SEPARATOR} ")
 
 
-def _json_lines(batch: pa.RecordBatch) -> pa.Array:
+def _json_lines(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Array]:
     import duckdb
 
     with duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False}) as engine:
-        rows = engine.from_arrow(pa.table(batch)).set_alias("rows")
-        return rows.project("to_json(rows)::VARCHAR").to_arrow_table()[0].combine_chunks()
+        for batch in batches:
+            rows = engine.from_arrow(pa.table(batch)).set_alias("rows")
+            yield from rows.project("to_json(rows)::VARCHAR").to_arrow_table()[0].chunks
 
 
-def _as_bytes(lines: pa.Array) -> pa.Buffer:
+def _write_lines(stream: IO[bytes], lines: pa.Array) -> None:
     ended = pa.concat_arrays([lines, pa.array([""])])
-    return pc.binary_join(pa.ListArray.from_arrays([0, len(ended)], ended), "\n")[0].as_buffer()
+    text = pc.binary_join(pa.ListArray.from_arrays([0, len(ended)], ended), "\n")[0]
+    stream.write(text.as_buffer())
 
 
 def _output_files(output: str | Path, split: str, suffixes: Sequence[str]) -> list[Path]:
