@@ -42,14 +42,9 @@ def are_placeholders(texts: pa.Array) -> np.ndarray:
 @cache
 def _placeholder_screen() -> str:
     """The placeholders' patterns, which are over folded words, loosened to fit the text itself."""
-    gap = r"[^\pL\pN]"
-
-    def loosened(token: re.Match[str]) -> str:
-        if token[0] in (" ", r"\w"):
-            return f"(?:{gap}+)" if token[0] == " " else "."
-        return rf"[{token[0]}\x{{c0}}-\x{{24f}}ёй]"
-
-    pattern = re.sub(r"\\w| |[^\W\d]", loosened, placeholder_pattern().pattern)
+    gap = "[^0-9a-zа-я一-鿿]"  # with a class of all letters, the automaton is many times slower
+    loosened = {" ": f"(?:{gap}+)", r"\w": "."} | {c: f"(?:{c}|[À-ɏёй])" for c in "aeiouеи"}
+    pattern = re.sub(r"\\w|.", lambda c: loosened.get(c[0], c[0]), placeholder_pattern().pattern)
     return f"(?i)^{gap}*(?:{pattern}){gap}*$"
 
 

@@ -1,10 +1,12 @@
 import subprocess
 import sys
 
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cotext.normalizers.bulk import are_placeholders
 from cotext.normalizers.cleaning import clean, is_placeholder, subscript, superscript
 
 
@@ -110,3 +112,4 @@ def test_raised_and_lowered_text(convert, text, expected):
 )
 def test_placeholders(text, expected):
     assert is_placeholder(text) is expected
+    assert are_placeholders(pa.array([text, text.upper(), "…"])).tolist() == [*[expected] * 2, True]

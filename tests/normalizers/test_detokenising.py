@@ -34,6 +34,10 @@ def test_a_column_gives_what_the_library_gives(tokens, lang):
 def test_a_column_is_cleaned_as_each_text_would_be():
     # Every character that may be passed over, after each kind that can open mojibake.
     texts = [f"a{lead}{chr(code) * 2}z" for lead in " ÃÐâРв" for code in range(0x460)]
+    marks = "«»°‘’“”„–—…€œŒ"
+    texts += [
+        f"{chr(code)}{mark}{more}z" for code in range(0x460) for mark in marks for more in "a’"
+    ]
     texts += ["", " a", "a ", "a  b", "&amp;", "<i>a</i>"]
     assert clean_all(pa.array(texts)).to_pylist() == list(map(clean, texts))
 
