@@ -9,7 +9,11 @@ from collections import Counter
 from pathlib import Path
 
 import cotext
-from cotext.normalizers.fingerprints import fingerprint
+
+
+def letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
 
 FOLDERS = {"de": "ger", "es": "spa"}
 RECIPE = 'extends = "subtitles"\n[subtitles]\ncompletions = []\nmonolingual = false\n'
@@ -20,7 +24,7 @@ def gold_pairs(seas: Path, lang: str) -> Counter:
     for file in seas.glob(f"*/eng-{FOLDERS[lang]}-gold.txt"):
         for block in file.read_text("utf-8-sig").strip().split("\n\n"):
             english, _, other = block.strip().partition("\n")
-            pairs[file.parent.name, fingerprint(english), fingerprint(other)] += 1
+            pairs[file.parent.name, letters(english), letters(other)] += 1
     return pairs
 
 
@@ -31,7 +35,7 @@ def built_pairs(seas: Path, lang: str) -> Counter:
         release = cotext.build(recipe, seas, output=Path(folder, "out"), langs=["en", lang])
         rows = release.table(release.default_config, "train").to_pylist()
     return Counter(
-        (row["group_id"], *(fingerprint(row["translation"][each]) for each in ("en", lang)))
+        (row["group_id"], *(letters(row["translation"][each]) for each in ("en", lang)))
         for row in rows
     )
 

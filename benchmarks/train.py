@@ -79,7 +79,9 @@ def time_cotext(
         for update in {update.packs[0].shape: update for update, _ in ahead}.values():
             learner.train_step(update, 1)
     now, tokens, started = getattr(time, clock), 0, 0.0
-    for number, (update, _) in enumerate(islice(mixture.updates(Position(), Team()), warm + timed), 1):
+    for number, (update, _) in enumerate(
+        islice(mixture.updates(Position(), Team()), warm + timed), 1
+    ):
         result = learner.train_step(update, number)
         tokens += update.tokens
         if number in (warm, warm + timed) and not result.isfinite().all():  # waits for the device

@@ -73,7 +73,7 @@ def _unrecorded(manifest: Manifest, rows: pa.Table) -> tuple[pa.Table, list[str]
 
     Such a release names a lone pair by its line, so a group of one row also goes by its text.
     """
-    training = [name for name, s in manifest.recipe_sources.items() if s["split"] in (TRAIN, None)]
+    training = [name for name, s in manifest.recipe_sources.items() if s["split"] == TRAIN]
     rows = rows.filter(pc.field("source").isin(training))
     groups = rows["group_id"].combine_chunks().dictionary_encode()
     numbers = groups.indices.to_numpy()

@@ -1,20 +1,17 @@
-"""The out-of-core engine that selects and assembles, and the Parquet tables that feed it."""
+"""The out-of-core SQL engine that selects among records and checks releases."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from types import TracebackType
-from typing import Any, Self, TypeAlias
+from typing import Any, TypeAlias
 
 import duckdb
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from cotext.builders.progress import polled_bar
 from cotext.cache import cache_folder, scratch_folder
 from cotext.errors import CotextError
-from cotext.release.manifest import Tally
 from cotext.release.shards import ROWS_IN_A_GROUP
 
 Engine: TypeAlias = duckdb.DuckDBPyConnection
@@ -82,48 +79,3 @@ def view_files(engine: Engine, name: str, files: Iterable[Path], schema: pa.Sche
 
 def batches(engine: Engine, query: str) -> Iterator[pa.RecordBatch]:
     yield from engine.sql(query).to_arrow_reader(ROWS_IN_A_GROUP)
-
-
-def tallies(engine: Engine, fates: str) -> dict[str, Tally]:
-    """By source, from a query of `source` and `dropped`, which is the reason or null."""
-    counts: dict[str, dict[str | None, int]] = {}
-    query = f"SELECT source, dropped, count(*) FROM ({fates}) GROUP BY ALL"
-    for source, reason, count in engine.sql(query).fetchall():
-        counts.setdefault(source, {})[reason] = count
-    return {source: Tally.of(fates) for source, fates in counts.items()}
-
-
-def table_of(rows: Sequence[Sequence[Any]], schema: pa.Schema) -> pa.Table:
-    columns = zip(*rows, strict=True) if rows else ([] for _ in schema)
-    arrays = [pa.array(column, field.type) for column, field in zip(columns, schema, strict=True)]
-    return pa.Table.from_arrays(arrays, schema=schema)
-
-
-class TableWriter:
-    """Rows to a Parquet file, a group at a time. Without rows there is no file."""
-
-    def __init__(self, file: Path, schema: pa.Schema, rows_in_a_group: int = 30_000) -> None:
-        self._file, self._schema, self._rows_in_a_group = file, schema, rows_in_a_group
-        self._rows: list[Sequence[Any]] = []
-        self._writer: pq.ParquetWriter | None = None
-
-    def append(self, row: Sequence[Any]) -> None:
-        self._rows.append(row)
-        if len(self._rows) == self._rows_in_a_group:
-            self._flush()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
-    ) -> None:
-        if self._rows and error is None:
-            self._flush()
-        if self._writer:
-            self._writer.close()
-
-    def _flush(self) -> None:
-        self._writer = self._writer or pq.ParquetWriter(self._file, self._schema, compression="lz4")
-        self._writer.write_table(table_of(self._rows, self._schema))
-        self._rows = []

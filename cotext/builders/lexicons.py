@@ -10,11 +10,6 @@ from cotext.documents import Side
 from cotext.normalizers.alignment import Lexicon, learn_lexicon
 
 
-def reserved_groups(held_out: int) -> int:
-    """How many groups, first by lot, must not be learnt from because they may be held out."""
-    return held_out + (held_out + 3) // 4  # a quarter more covers those without pairs
-
-
 def cached_lexicon(sample: object, documents: Callable[[], Sequence[tuple[Side, Side]]]) -> Path:
     """The file of the lexicon learnt from `documents`, which `sample` identifies."""
 

@@ -87,29 +87,28 @@ def command(**arguments: Any) -> None:
     """
     from cotext.release.reader import open_release
 
-    before = None
+    before, sets = None, {}
     with suppress(CotextError):
         before = open_release(arguments["output"])
+        sets = before.held_out_digests()
     release = build(**arguments)
-    for line in (*_account(release), *(_replaced(before, release) if before else ())):
+    for line in (*_account(release), *(_replaced(before, sets, release) if before else ())):
         click.echo(line, err=True)
     for name, config in release.manifest.configs.items():
         click.echo(f"{name}: " + ", ".join(f"{s} {config.rows(s):,}" for s in config.splits))
 
 
-def _replaced(before: Release, after: Release) -> Iterator[str]:
+def _replaced(before: Release, sets: dict[tuple[str, str], str], after: Release) -> Iterator[str]:
     """What was in the folder, and may have been counted on."""
     old, new = before.manifest.configs, after.manifest.configs
     if gone := [name for name in old if name not in new]:
         yield f"replaced the release in {after.folder}, which also had {', '.join(gone)}"
-    now = after.manifest.row_hashes
-    changed = {
-        split
-        for (name, split), hashes in before.manifest.row_hashes.items()
-        if name in new and split != "train" and hashes != now.get((name, split))
-    }
+    now = after.held_out_digests()
+    changed = {key[1] for key in sets if key[0] in new and sets[key] != now.get(key)}
     if changed:
         yield f"{' and '.join(sorted(changed))} changed: earlier scores are not comparable"
+    if same := {split for _, split in sets.keys() & now.keys()} - changed:
+        yield f"{' and '.join(sorted(same))} stayed as in the release that this one replaces"
 
 
 def _account(release: Release) -> Iterator[str]:

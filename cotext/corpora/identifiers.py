@@ -6,7 +6,9 @@ from urllib.parse import unquote
 SCIELO_PID = re.compile(r"S\d{4}-\d{3}[\dX]\d{13}")
 _PMID = re.compile(r"(?:pmid[: ]*|https?://\S*pubmed\S*/)?(\d+)(?:\.0|/)?", re.IGNORECASE)
 _PMC_ID = re.compile(r"(?:pmcid[: ]*|https?://\S*/)?(pmc\d+)(?:\.\d+|/)?", re.IGNORECASE)
-_DOI = re.compile(r"(?:doi[: ]*|(?:https?://)?(?:\w+\.)?doi\.org/)?(10\.\d+(?:/|%2f)\S+)", re.IGNORECASE)
+_DOI = re.compile(
+    r"(?:doi[: ]*|(?:https?://)?(?:\w+\.)?doi\.org/)?(10\.\d+(?:/|%2f)\S+)", re.IGNORECASE
+)
 
 
 def canonical_identifier(text: str) -> str | None:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from cotext.cache import sha256_of
 from cotext.errors import CotextError
 from cotext.release.manifest import CARD, MANIFEST, Config, Manifest, Shard, read_manifest
-from cotext.release.shards import read_shards
+from cotext.release.shards import RowDigest, read_shards
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +27,17 @@ class Release:
             for each in hashes
         )
         return hashlib.sha256("".join(lines).encode()).hexdigest()
+
+    def held_out_digests(self) -> dict[tuple[str, str], str]:
+        """By config and split, a hash of the text of each dev and test set."""
+        digests = {}
+        for name, split in self.manifest.row_counts:
+            if split != "train" and self.config(name).kind != "abstracts-documents":
+                digest = RowDigest()
+                for batch in self.batches(name, split, ["translation"]):
+                    digest.update(batch)
+                digests[name, split] = digest.hexdigest()
+        return digests
 
     @property
     def default_config(self) -> str:

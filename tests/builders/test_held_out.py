@@ -34,7 +34,9 @@ def groups(release, split):
 
 def with_doi(pmid, doi):
     ids = f'<ArticleIdList><ArticleId IdType="doi">{doi}</ArticleId></ArticleIdList>'
-    return record(pmid).replace("</PubmedArticle>", f"<PubmedData>{ids}</PubmedData></PubmedArticle>")
+    return record(pmid).replace(
+        "</PubmedArticle>", f"<PubmedData>{ids}</PubmedData></PubmedArticle>"
+    )
 
 
 def jats(text, **ids):
@@ -60,7 +62,9 @@ def test_any_shared_identifier_joins_documents(tmp_path):
     assert list(found.values()) == ["1", "2", "1", "1", "10.1000/other"]
 
 
-@pytest.mark.parametrize("name", ["10.1000/abc", "doi:10.1000/ABC", "https://doi.org/10.1000%2Fabc"])
+@pytest.mark.parametrize(
+    "name", ["10.1000/abc", "doi:10.1000/ABC", "https://doi.org/10.1000%2Fabc"]
+)
 def test_an_excluded_article_goes_with_all_its_versions(tmp_path, name):
     files = {
         "a.xml": pubmed(record(1), record(2, text=3)),
@@ -150,7 +154,9 @@ def test_the_aligner_learns_from_no_drawn_article():
 
 def test_signs_and_decimal_points_tell_pairs_apart(tmp_path):
     doses = ["1.5 mg", "15 mg", "< 15 mg", "> 15 mg", "15  MG"]
-    text = "".join(f"The dose was {dose} a day.\tLa dose était de {dose} par jour.\n" for dose in doses)
+    text = "".join(
+        f"The dose was {dose} a day.\tLa dose était de {dose} par jour.\n" for dose in doses
+    )
     release = build(tmp_path, {"a.tsv": "en\tfr\n" + text})
     assert len(pairs(release)) == 4
     assert dropped(release, "parallel", "documents") == {"duplicate": 1}
