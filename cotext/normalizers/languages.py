@@ -21,6 +21,9 @@ _CHARACTERS_TO_READ = 5_000
 _SURE = 0.8
 # The log odds of the detected language against the expected one, above which a text is wrong.
 _LOG_ODDS = 4
+_LOG_ODDS_WITHOUT_NAMES = 3
+_CAPITALISED = regex.compile(r"\p{Lu}[\p{L}\p{M}]*")
+_LETTER = regex.compile(r"\p{L}")
 _SCRIPTS = {
     "Hans": r"\p{Han}",
     "Hant": r"\p{Han}",
@@ -115,15 +118,25 @@ def _confirmed(text: str, lang: str) -> bool:
         return sum(map(str.isalpha, text)) >= _LETTERS_TO_CHECK_SCRIPT
     if len(text) < _LETTERS_TO_DETECT or lang not in _columns():
         return False
-    ranking = identifier().rank(text[:_CHARACTERS_TO_READ])
-    found, probability = language_code(ranking[0][0]), ranking[0][1]
+    text = text[:_CHARACTERS_TO_READ]
+    found, probability, log_odds = _likeliest(text, lang)
     # Species names look like Latin.
-    if probability < _SURE or found in (None, lang, "la"):
+    if probability < _SURE or log_odds < _LOG_ODDS or found in (None, "la"):
         return False
     if any({lang, found} <= group for group in _MISTAKEN_FOR_EACH_OTHER):
         return False
+    # Foreign names can outweigh a short sentence, so the words around them must agree.
+    rest = " ".join(_CAPITALISED.sub("", text).split())
+    return not _LETTER.search(rest) or _likeliest(rest, lang)[2] >= _LOG_ODDS_WITHOUT_NAMES
+
+
+def _likeliest(text: str, lang: str) -> tuple[str | None, float, float]:
+    """The likeliest language, its probability, and its log odds against `lang`."""
+    ranking = identifier().rank(text)
+    label, probability = ranking[0]
     expected = dict(ranking)[identifier().nb_classes[_columns()[lang]]]
-    return bool(expected <= probability * math.exp(-_LOG_ODDS))
+    log_odds = math.log(probability / expected) if expected else math.inf
+    return language_code(label), probability, log_odds
 
 
 @cache
@@ -144,5 +157,5 @@ def _columns() -> dict[str | None, int]:
 def _script(lang: str) -> regex.Pattern[str]:
     script = langcodes.Language.get(lang).maximize().script
     if not script or lang in _WRITTEN_IN_SEVERAL_SCRIPTS:
-        return regex.compile(r"\p{L}")
+        return _LETTER
     return regex.compile(_SCRIPTS.get(script, rf"\p{{Script={script}}}"))

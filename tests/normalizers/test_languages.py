@@ -40,6 +40,8 @@ def test_language_code(name, code):
         ("COVID-19", "ru", False),
         ("农村儿童哮喘的治疗效果与HbA1c及Staphylococcus aureus感染的关系研究", "zh", False),
         ("Control characters \x01 do not stop the check of this English text.", "en", False),
+        ("Přemysl Dvořáček and Růžena Křížová played the piano.", "en", False),
+        ("Treatment of Asthma in Children Living in the Countryside", "fr", True),
         (ENGLISH.upper(), "fr", True),
         (FRENCH.upper(), "fr", False),
         (f"{FRENCH} {ENGLISH} {ENGLISH}", "fr", False),
