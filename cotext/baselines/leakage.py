@@ -105,9 +105,11 @@ def _count_seen(
     if not is_dialogue:
         return int(np.any([_in_articles(s, documents, trained_keys) for s in sides], 0).sum())
 
-    is_seen = np.any([_in_films(side, documents, postings) for side in sides], 0)
-    # A release lets lone pairs repeat across its own splits, as films' lines do.
-    if not release or any(each.release != release.digest for each in history.sets):
+    # A release lets lines repeat across its own splits, so overruling it takes more evidence.
+    is_own = [release is not None and each.release == release.digest for each in history.sets]
+    least = FILM_VERSIONS.min_shared * (2 if any(is_own) else 1)
+    is_seen = np.any([_in_films(side, documents, postings, least) for side in sides], 0)
+    if not all(is_own):
         is_lone = np.bincount(documents)[documents] < FILM_VERSIONS.min_shared
         is_seen |= _in_lone_pairs(sides, is_lone, trained_keys)
     return int(is_seen.sum())
@@ -120,21 +122,21 @@ def _in_articles(side: _Side, documents: np.ndarray, trained_keys: np.ndarray) -
     return np.asarray((is_most & (seen >= _LEAST_CHARACTERS))[documents])
 
 
-def _in_films(side: _Side, documents: np.ndarray, postings: np.ndarray) -> np.ndarray:
-    """Rows of a film that shares most of its sentences with any one training film.
+def _in_films(side: _Side, documents: np.ndarray, postings: np.ndarray, least: int) -> np.ndarray:
+    """Rows of a film that shares most of its sentences, and `least`, with any one training film.
 
     The training pairs that have no film count as one.
     """
     owners = documents[side.rows]
     order = np.argsort(owners, kind="stable")
     films, starts, sizes = np.unique(owners[order], return_index=True, return_counts=True)
-    is_long = sizes >= FILM_VERSIONS.min_shared
+    is_long = sizes >= least
     versions = []
     for film, start, size in zip(films[is_long], starts[is_long], sizes[is_long], strict=True):
         keys = np.unique(side.keys[order[start : start + size]])
         firsts = np.searchsorted(postings, keys)
         counts = np.searchsorted(postings, keys | FILM_MASK, "right") - firsts
-        enough = max(FILM_VERSIONS.min_shared, _FILM_SHARE * len(keys))
+        enough = max(least, _FILM_SHARE * len(keys))
         if np.count_nonzero(counts) >= enough:
             places = np.repeat(firsts + counts - counts.cumsum(), counts) + np.arange(counts.sum())
             if np.bincount((postings[places] & FILM_MASK).astype(np.int64)).max() >= enough:

@@ -102,9 +102,16 @@ class PretrainedVocabulary(Vocabulary):
         return AutoConfig.from_pretrained(self.folder, trust_remote_code=False)
 
     def as_published(self) -> Self:
-        """Without the added ids, which mean nothing to a model until it is fine-tuned."""
-        plain = copy(self)
+        """Without the added ids, which mean nothing to a model until it is fine-tuned.
+
+        Such a model needs to write its unknown token, which is then left out of the text.
+        """
+        plain, config, textless = copy(self), self.config(), self._tokeniser.textless
         plain._spells = False
+        plain._spellings = [
+            b"" if n in textless else each for n, each in enumerate(self._spellings)
+        ]
+        plain.unwritable = [config.pad_token_id] if config.model_type == "marian" else []
         return plain
 
     def encode(self, sequences: Sequence[Sequence[Segment]], side: Side) -> list[list[int]]:

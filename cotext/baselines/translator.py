@@ -74,7 +74,7 @@ class Translator:
         self.batch_tokens = batch_tokens or _batch_tokens(self.device)
         self._pays_for_padding = self.device.type == "cpu"  # a GPU would idle instead
         self._rules = BeamRules()
-        self._source_vocabulary = vocabulary
+        self._search_vocabulary = vocabulary
         self._first_untrained: int | None = None
         if experiment.model.pretrained:
             self._follow_transformers()
@@ -87,7 +87,7 @@ class Translator:
         assert isinstance(vocabulary, PretrainedVocabulary)
         self._rules = BeamRules.of_transformers(len(vocabulary.forced_start))
         if not (self.experiment.training.updates or self.experiment.fine_tunes):
-            self._source_vocabulary = vocabulary.as_published()
+            self._search_vocabulary = vocabulary.as_published()
             if layout.form == "sentence" and not layout.target_levels:
                 self._first_untrained = vocabulary.first_byte
 
@@ -136,7 +136,7 @@ class Translator:
         prefixes = prefixes or [()] * len(sources)
         settings = search or self.experiment.search
         keys = (keys or range(len(sources))) if settings.sample else [0] * len(sources)
-        source_ids = self._source_vocabulary.encode(sources, "source")
+        source_ids = self._search_vocabulary.encode(sources, "source")
         prefix_ids = [tuple(ids[:-1]) for ids in self.vocabulary.encode(prefixes, "target")]
         constraints = {
             index: Constraints(self._limit(len(ids), len(prefix), SEPARATOR in source), prefix, key)
@@ -248,7 +248,7 @@ class Translator:
 
     def _allowed_ids(self) -> AllowedIds:
         """Tags open a target, each of its level, and stand nowhere else."""
-        vocabulary = self.vocabulary
+        vocabulary = self._search_vocabulary
         openings = [
             [vocabulary.id_of(Tag(name)) for name in vocabulary.tags.levels[level]]
             for level in self.layout.target_levels
@@ -258,7 +258,7 @@ class Translator:
         return AllowedIds(vocabulary.end, openings, banned, self._first_untrained)
 
     def _read(self, hypothesis: Hypothesis, constraint: Constraints) -> Translation:
-        segments = self.vocabulary.decode(hypothesis.ids)
+        segments = self._search_vocabulary.decode(hypothesis.ids)
         sentences = [""]
         for segment in segments:
             if segment == SEPARATOR:

@@ -13,7 +13,8 @@ from transformers.models.nllb.tokenization_nllb import FAIRSEQ_LANGUAGE_CODES as
 from cotext import CotextError
 from cotext.baselines.experiment import Search
 from cotext.baselines.pretrained_families import _code
-from cotext.baselines.pretrained_vocabulary import adopt_vocabulary
+from cotext.baselines.pretrained_vocabulary import PretrainedVocabulary, adopt_vocabulary
+from cotext.baselines.vocabulary import add_tags
 from cotext.examples import Layout
 
 LETTERS = ["▁", ".", *string.ascii_lowercase, *"абвгдеёжзийклмнопрстуфхцчшщъыьэюя"]
@@ -36,8 +37,8 @@ USAGE = {
 }
 
 
-def sentencepiece_files(folder, before=(), after=()):
-    options = {"model_type": "char", "hard_vocab_limit": False, "minloglevel": 2, "num_threads": 1}
+def sentencepiece_files(folder, before=(), after=(), **options):
+    options |= {"model_type": "char", "hard_vocab_limit": False, "minloglevel": 2, "num_threads": 1}
     lines = iter([" ".join(LETTERS[1:])])
     SentencePieceTrainer.train(sentence_iterator=lines, model_prefix=folder / "pieces", **options)
     pieces = SentencePieceProcessor(str(folder / "pieces.model"))
@@ -109,18 +110,19 @@ def test_an_untuned_run_gives_the_ids_of_generate(train, published, family):
     start, end = 1 + bool(forced), tokeniser.eos_token_id
     forced = forced and tokeniser.convert_tokens_to_ids(forced)
     for beam in (1, 4):
-        translator.translate([[line] for line in SOURCES], Search(beam=beam))
+        results = translator.translate([[line] for line in SOURCES], Search(beam=beam))
         theirs = model.generate(
             **inputs,
             num_beams=beam,
             max_length=start + 9,
             forced_bos_token_id=forced,
             forced_eos_token_id=end,
-            bad_words_ids=[[number] for number in translator.vocabulary.unwritable],
+            bad_words_ids=[[tokeniser.pad_token_id]] if "opus" in family else None,
         )
         for line, ids in zip(SOURCES, theirs[:, start:].tolist(), strict=True):
             _, ours = found[tuple(tokeniser(prefix + line).input_ids)]
             assert ours.ids == ids[: ids.index(end)]
+        assert not any("<" in result.text or "_" in result.text for result in results)
 
 
 @pytest.mark.parametrize("family", [family for family in USAGE if family != "opus-mt"])
@@ -191,3 +193,17 @@ def test_models_that_cannot_be_driven(tmp_path):
     hf.MBartTokenizer().save_pretrained(tmp_path)
     with pytest.raises(CotextError, match="MBartTokenizer is not that of"):
         adopt()
+
+
+def test_a_tokeniser_with_byte_fallback_spells_only_what_it_must(tmp_path):
+    pieces, ids = sentencepiece_files(tmp_path, ["</s>", "<unk>"], ["<pad>"], byte_fallback=True)
+    tokeniser = hf.MarianTokenizer(pieces, pieces, ids)
+    for part in (tokeniser, hf.MarianConfig(vocab_size=len(tokeniser), pad_token_id=2)):
+        part.save_pretrained(tmp_path)
+    texts = {"source": [], "target": []}
+    adopt_vocabulary(tmp_path / "run", str(tmp_path), "", Layout("en", "ru"), texts)
+    add_tags(tmp_path / "run", {})
+    vocabulary = PretrainedVocabulary(tmp_path / "run")
+    [encoded] = vocabulary.encode_texts(["cat </s> 猫"], "source")
+    assert vocabulary.decode(encoded) == ["cat </s> 猫"]
+    assert sum(number >= vocabulary.first_byte for number in encoded) == 1
