@@ -1,11 +1,14 @@
 """The frozen types that flow between folders."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-import numpy as np
-import pyarrow as pa
+if TYPE_CHECKING:
+    import numpy as np
+    import pyarrow as pa
 
 Langs = tuple[str, str]  # sorted, as in config names
 SectionTag = Literal["H1", "INT", "OBJ", "MaM", "RES", "CON", "ABS", "US"]
@@ -141,7 +144,7 @@ class Bead:
     def shape(self) -> str:
         return f"{len(self.src)}-{len(self.tgt)}"
 
-    def shifted(self, src: int, tgt: int) -> "Bead":
+    def shifted(self, src: int, tgt: int) -> Bead:
         """The same bead after `src` and `tgt` earlier sentences."""
         return Bead(tuple(n + src for n in self.src), tuple(n + tgt for n in self.tgt), self.score)
 
