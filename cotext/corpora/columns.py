@@ -90,12 +90,16 @@ def _layout(file: InputFile, head: list[list[str]], langs: Langs) -> Layout:
     labels = {number: head[number][0].strip().strip('"').lower() for number in filled}
     document = next((n for n in filled if _DOCUMENT_LABEL.fullmatch(labels[n])), None)
     index = next((n for n in filled if labels[n] in _INDEX_LABELS), None)
-    has_header = document is not None and head[document][0] not in head[document][1:]
+    has_header = (
+        document is not None and len(filled) > 2 and head[document][0] not in head[document][1:]
+    )
     if not has_header:
         keys = head[filled[0]]
         is_key = labels[filled[0]] not in _OTHER_LABELS and not all(map(_SCORE.fullmatch, keys))
         numbers = head[filled[1]] if len(filled) == 4 else [""]
         numbered = is_key and all(_whole(cell).isdigit() for cell in numbers[1:] or numbers)
+        # Two columns that never repeat are both keys, as in Tatoeba's pairs.
+        numbered &= len(set(keys)) < len(keys) or len(set(numbers)) < len(numbers) or len(keys) < 3
         # A first column that never repeats is a key, and one of whole sentences is text.
         repeats = len(set(keys)) < len(keys) and " " not in "".join(keys)
         grouped = is_key and len(filled) == 3 and repeats

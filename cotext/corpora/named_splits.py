@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 from pathlib import Path
+from typing import Self
 
 from cotext.corpora.files import InputFile
 from cotext.documents import Langs
@@ -27,17 +29,30 @@ _ARTICLES = {"a", "the", "la", "le", "der"}
 class Places:
     """The folders of each file that the user gave to be read. Those above them mean nothing."""
 
-    def __init__(self, paths: Sequence[Path], recipe_folder: Path) -> None:
+    def __init__(self, roots: Mapping[Path, Path]) -> None:
+        self._roots = (
+            roots  # for what lies at or under each path, the folder below which names count
+        )
+
+    @classmethod
+    def of_paths(cls, paths: Sequence[Path]) -> Self:
         paths = [path.absolute() for path in paths]
-        # PATHs that are compared, as in `train/ test/` or `*/corpus.*`, count from one level up.
+        if len(paths) == 1:
+            return cls({paths[0]: paths[0]})
+        # PATHs that are set side by side, as in `train/ test/` or `*/corpus.*`, count themselves.
         are_sorted = len({_folder_split(p.parent.name) for p in paths if p.is_file()} - {None}) > 1
-        self._roots = {
-            path: path.parent.parent if are_sorted and path.is_file() else path.parent
-            for path in paths
-        }
-        if len(paths) < 2:
-            root = paths[0] if paths else recipe_folder.absolute()
-            self._roots = {root: root}
+        return cls({p: p.parent.parent if are_sorted and p.is_file() else p.parent for p in paths})
+
+    @classmethod
+    def of_patterns(cls, patterns: Sequence[str], recipe_folder: Path) -> Self:
+        """Of the folders that a pattern spells out, only the last counts."""
+        roots, start = {}, recipe_folder.absolute()
+        for pattern in patterns:
+            parts = Path(pattern).expanduser().parts
+            fixed = start.joinpath(*takewhile(lambda part: not re.search(r"[*?\[]", part), parts))
+            folder = fixed if fixed.is_dir() else fixed.parent
+            roots[folder] = folder if folder == start else folder.parent
+        return cls(roots)
 
     def folders(self, file: InputFile) -> list[str]:
         """Outermost first. An archive is a folder."""

@@ -54,8 +54,8 @@ class Inputs:
         self._given = bool(paths)
         self._download = download or not paths
         self._folder_names = {path.resolve().name for path in paths if path.is_dir()} or {""}
-        self._places = Places(paths, recipe_folder)
-        self._exports: dict[str, str] = {}
+        self._places = Places.of_paths(paths) if paths else None
+        self._exports: list[InputFile] = []
         self._unclaimed = dict.fromkeys(self._less_exports(find_files(paths), paths))
         self._taken: set[tuple[Path, str | None]] = set()
         self._formats: dict[str, None] = {}  # that were tried, in order
@@ -109,14 +109,18 @@ class Inputs:
                     f"{','.join(langs)} matches {', '.join(source.paths) or 'it'}"
                     + (f"; get it from {source.homepage}" if source.homepage else "")
                 )
-            pieces += (
-                self._in_named_splits(found, readers, langs) if source.split_by_name else found
-            )
+            if source.split_by_name:
+                places = self._places or Places.of_patterns(source.paths, self._recipe_folder)
+                found = list(_in_named_splits(found, readers, places, langs))
+            pieces += found
         return list(_with_own_ids(pieces, readers, langs))
 
     def leftovers(self) -> dict[str, str]:
         """The files that no source took, with the reason. One that was named is an error."""
-        reasons = dict(self._exports)
+        unread = (file for file in self._exports if (file.path, file.member) not in self._taken)
+        reasons = {
+            file.name: "cotext wrote it; to read it all the same, name it" for file in unread
+        }
         for file in self._unclaimed:
             root = root_name(file)
             kind = f"XML with the root <{root}>" if root else "this kind of file"
@@ -142,31 +146,8 @@ class Inputs:
         for path in map(Path.absolute, paths):
             if path not in others:
                 exports = {export for export in exports if not export.is_relative_to(path)}
-        cause = "cotext wrote it; to read it all the same, name it"
-        self._exports |= {file.name: cause for file in files if file.path in exports}
+        self._exports += [file for file in files if file.path in exports]
         return [file for file in files if file.path not in exports]
-
-    def _in_named_splits(
-        self, pieces: Sequence[Piece], readers: Mapping[str, Claimant], langs: Langs
-    ) -> Iterator[Piece]:
-        """A piece whose files name several splits is divided, and shares those that name none."""
-        leading: list[Files] = []
-        films: set[InputFile] = set()
-        for piece in pieces:
-            reader = readers[piece.format]
-            leading.append(getattr(reader, "split_files", lambda files: files[:1])(piece.files))
-            films.update(piece.files if hasattr(reader, "NAMED_BY_TITLE") else ())
-        named = named_splits([*chain(*leading)], films, self._places, langs)
-        for piece, leaders in zip(pieces, leading, strict=True):
-            own = {file: named.get(file, piece.source.split) for file in leaders}
-            splits = sorted(set(own.values())) or [piece.source.split]
-            if len(splits) > 1:
-                own = {f: folder_split(self._places.folders(f)) or "" for f in piece.files} | own
-            for split in splits:
-                files = tuple(file for file in piece.files if (own.get(file) or split) == split)
-                if len(splits) > 1 and split != piece.source.split:
-                    files = cast(Any, readers[piece.format]).linked_files(files)
-                yield Piece(structs.replace(piece.source, split=split), piece.format, files)
 
     def _downloaded(self, sources: Sequence[Source], langs: Langs) -> dict[str, list[InputFile]]:
         if not sources:
@@ -223,6 +204,29 @@ class Inputs:
             for file in files
             if any(matches(f"/{folder}/{file.name}") for folder in self._folder_names)
         ]
+
+
+def _in_named_splits(
+    pieces: Sequence[Piece], readers: Mapping[str, Claimant], places: Places, langs: Langs
+) -> Iterator[Piece]:
+    """A piece whose files name several splits is divided, and shares those that name none."""
+    leading: list[Files] = []
+    films: set[InputFile] = set()
+    for piece in pieces:
+        reader = readers[piece.format]
+        leading.append(getattr(reader, "split_files", lambda files: files[:1])(piece.files))
+        films.update(piece.files if hasattr(reader, "NAMED_BY_TITLE") else ())
+    named = named_splits([*chain(*leading)], films, places, langs)
+    for piece, leaders in zip(pieces, leading, strict=True):
+        own = {file: named.get(file, piece.source.split) for file in leaders}
+        splits = sorted(set(own.values())) or [piece.source.split]
+        if len(splits) > 1:
+            own = {f: folder_split(places.folders(f)) or "" for f in piece.files} | own
+        for split in splits:
+            files = tuple(file for file in piece.files if (own.get(file) or split) == split)
+            if len(splits) > 1 and split != piece.source.split:
+                files = cast(Any, readers[piece.format]).linked_files(files)
+            yield Piece(structs.replace(piece.source, split=split), piece.format, files)
 
 
 def _with_own_ids(

@@ -164,6 +164,15 @@ def test_a_domain_or_a_score_is_no_document(tmp_path, first):
     assert [batch.groups for batch in read(tmp_path, {"a.tsv": plain(cells)})] == [None]
 
 
+def test_keys_and_first_words_are_no_documents(tmp_path):
+    keyed = [(f"{n}", f"{9 - n}", *pair) for n, pair in enumerate(PAIRS)]
+    files = {"a.tsv": plain(keyed), "b.tsv": plain([("Film", "Film"), *PAIRS])}
+    assert [(len(each.ids), each.groups) for each in read(tmp_path, files)] == [
+        (3, None),
+        (4, None),
+    ]
+
+
 def test_batches_hold_whole_documents(tmp_path, monkeypatch):
     monkeypatch.setattr(batches, "LINES_IN_A_BATCH", 4)
     monkeypatch.setattr(files_module, "_CHUNK_BYTES", 10)

@@ -104,6 +104,13 @@ def test_a_stated_split_wins(tmp_path, line, split):
     assert splits([], tmp_path / "r.toml") == {"c.tsv": split}
 
 
+def test_only_the_last_folder_that_a_pattern_spells_out_counts(tmp_path):
+    recipe = '[[abstracts.sources]]\nname = "mine"\npaths = ["*.tsv", "dev/corpus/**/*.tsv"]'
+    names = {"a.tsv": "", "dev/corpus/b.tsv": "", "dev/corpus/test/more/c.tsv": ""}
+    folder = write(tmp_path / "test", names | {"r.toml": recipe})
+    assert splits([], folder / "r.toml") == {"a.tsv": "train", "b.tsv": "train", "c.tsv": "test"}
+
+
 def test_only_the_generic_recipes_go_by_names():
     by_name = {
         file.stem
