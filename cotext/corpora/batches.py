@@ -29,7 +29,7 @@ class Documents:
 
     @property
     def opens(self) -> np.ndarray:
-        return np.diff(self.numbers, prepend=-1) != 0
+        return np.diff(self.numbers, prepend=-1).astype(bool)
 
 
 def rows_between(columns: Columns, start: int, stop: int | None = None) -> Columns:

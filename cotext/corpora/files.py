@@ -237,23 +237,36 @@ def _members(file: InputFile) -> list[InputFile]:
 
 
 def _archive(path: Path) -> Zip | Tar:
-    status = path.stat()
+    if path.suffix.lower() not in (".zip", ".tar"):
+        packed = path.absolute()
+        path, state = _unpacked(packed, _state(packed))
+        if not path.exists() or _state(path) != state:  # the cache was purged under this process
+            _unpacked.cache_clear()
+            path, _ = _unpacked(packed, _state(packed))
     # A forked process shares its parent's position in an open file.
-    return _open_archive(path.absolute(), status.st_size, status.st_mtime_ns, os.getpid())
+    return _open_archive(path.absolute(), _state(path), os.getpid())
+
+
+def _state(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
 
 
 @lru_cache(maxsize=8)
-def _open_archive(path: Path, *_state: int) -> Zip | Tar:
+def _open_archive(path: Path, *_key: object) -> Zip | Tar:
+    return Zip(path) if path.suffix.lower() == ".zip" else Tar(path)
+
+
+@lru_cache(maxsize=64)
+def _unpacked(path: Path, *_key: object) -> tuple[Path, tuple[int, int]]:
+    """Going back in a compressed stream would mean reading it again from its start."""
+
     def decompress(folder: Path) -> None:
         with InputFile.at(path).open() as source, (folder / "tar").open("wb") as target:
             shutil.copyfileobj(source, target)
 
-    if path.suffix.lower() == ".zip":
-        return Zip(path)
-    if path.suffix.lower() == ".tar":
-        return Tar(path)
-    # Going back in a compressed stream means reading it again from its start.
-    return Tar(cached("tars", file_digest(path), decompress) / "tar")
+    tar = cached("tars", file_digest(path), decompress) / "tar"
+    return tar, _state(tar)
 
 
 @contextmanager

@@ -5,19 +5,20 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from cotext.corpora.batches import Columns, Documents
+from cotext.corpora.identifiers import canonical_identifier
 from cotext.corpora.links import joined
-from cotext.corpora.readers.jats import SCIELO_PID
 from cotext.documents import ParallelLines
 
-# A PMID, SciELO's id or a DOI names the same article in any file. `doc7` starts again in each.
-_SHARED_ID = rf"^(?:[1-9]\d{{6,}}|{SCIELO_PID.pattern}|10\.\d{{4,9}}/\S+)$"
+# A short number, or one padded with zeros, is a counter rather than a PMID.
+_COUNTER = re.compile(r"0.*|\d{1,6}(?:\.0|/)?")
 
 
 def group_id(name: str, own_id: str) -> str:
-    return own_id if re.match(_SHARED_ID, own_id) else f"{name}/{own_id}"
+    """A PMID or a DOI names the same article in any file, but `doc7` starts again in each."""
+    is_shared = not _COUNTER.fullmatch(own_id) and canonical_identifier(own_id)
+    return own_id if is_shared else f"{name}/{own_id}"
 
 
 def lone_lines(
@@ -31,9 +32,10 @@ def lone_lines(
         count += len(first)
 
 
-def document_lines(batch: Documents, name: str, original: str | None = None) -> ParallelLines:
-    ids = joined(f"{name}/", batch.ids)
-    groups = pc.if_else(pc.match_substring_regex(batch.ids, _SHARED_ID), batch.ids, ids)
-    numbers = pa.array(batch.numbers)
+def document_lines(
+    batch: Documents, name: str, original: str | None = None, positions: np.ndarray | None = None
+) -> ParallelLines:
+    ids = joined(f"{name}/", batch.ids).take(batch.numbers)
+    groups = pa.array([group_id(name, each) for each in batch.ids.to_pylist()], pa.string())
     texts = batch.columns[0], batch.columns[1]
-    return ParallelLines(texts, ids.take(numbers), groups.take(numbers), original)
+    return ParallelLines(texts, ids, groups.take(batch.numbers), original, positions)

@@ -147,9 +147,10 @@ def test_other_tables_in_a_folder_are_not_pairs(tmp_path):
 
 def test_a_table_s_documents(tmp_path):
     ids = ["a", "a", "23456789"]
-    cells = [(id, str(n), *pair) for n, (id, pair) in enumerate(zip(ids, PAIRS, strict=True))]
+    cells = [(id, str(2 * n), *pair) for n, (id, pair) in enumerate(zip(ids, PAIRS, strict=True))]
     release = build(tmp_path, {"t.csv": table([("doc_id", "index", *LANGS), *cells], ";")})
     assert pairs(release) == PAIRS
+    assert [row["position"] for row in rows(release)] == [0, 2, 4]
     assert [(row["doc_id"], row["group_id"]) for row in rows(release)] == [
         *[("parallel/t.csv/a", "t.csv/a")] * 2,
         ("parallel/t.csv/23456789", "23456789"),
@@ -162,6 +163,14 @@ def test_a_table_s_documents(tmp_path):
 def test_a_domain_or_a_score_is_no_document(tmp_path, first):
     cells = [(cell, *pair) for cell, pair in zip(first, [LANGS, *PAIRS], strict=True)]
     assert [batch.groups for batch in read(tmp_path, {"a.tsv": plain(cells)})] == [None]
+
+
+def test_only_real_identifiers_are_shared_between_files(tmp_path):
+    ids = ["7", "0000007", "doc7", "23456789", "10.1590/ABC", "PMC42"]
+    (batch,) = read(
+        tmp_path, {"a.tsv": plain([("doc_id", *LANGS), *((id, "A", "B") for id in ids)])}
+    )
+    assert batch.groups.to_pylist() == [f"a.tsv/{id}" for id in ids[:3]] + ids[3:]
 
 
 def test_keys_and_first_words_are_no_documents(tmp_path):

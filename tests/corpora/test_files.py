@@ -164,3 +164,13 @@ def test_an_error_in_xml_keeps_nothing_of_lxml(tmp_path):
         with pytest.raises(CotextError, match="ill-formed") as caught:
             read(file)
         assert caught.value.__context__ is caught.value.__cause__ is None
+
+
+def test_an_unpacked_tar_is_made_again_after_a_purge(tmp_path, monkeypatch):
+    monkeypatch.setenv("COTEXT_CACHE", str(tmp_path / "cache"))
+    archive = shutil.make_archive(tmp_path / "a", "gztar", write(tmp_path / "in", {"a": "text"}))
+    (file,) = find_files([Path(archive)])
+    (unpacked,) = (tmp_path / "cache").glob("tars/*/tar")
+    for damage in (lambda: unpacked.write_bytes(b""), unpacked.unlink):
+        damage()
+        assert list(file.lines()) == ["text"]

@@ -151,7 +151,7 @@ def test_files_of_one_name_in_two_sources_share_no_ids(tmp_path, kind):
     groups = [{row["group_id"] for row in rows(release, split=name)} for name in ("train", "test")]
     assert len(groups[0]) == len(groups[1]) == 4
     assert not groups[0] & groups[1]
-    assert {"c/line1", "c/1"} & groups[0]
+    assert {"c/1", "c.tsv/1"} & groups[0]  # the first source keeps its ids
     assert sorted(pairs(release, "train")) == sorted(sentences(10) + sentences(11))
 
 

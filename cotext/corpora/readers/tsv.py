@@ -20,7 +20,7 @@ def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[ParallelLine
     name, table = file.as_id(file.plain_name), Table(file, langs)
     if table.layout.document is None:
         return lone_lines(table.batches(), f"{name}/")
-    return (document_lines(batch, name) for batch, _ in table.documents())
+    return (document_lines(batch, name, None, positions) for batch, positions in table.documents())
 
 
 def _holds_pairs(file: InputFile, langs: Langs) -> bool:
