@@ -83,6 +83,14 @@ def is_header(row: Sequence[str], langs: Langs) -> bool:
     return roles >= 2 or set(langs) <= set(map(language_code, _language_labels(row, langs)))
 
 
+def header_languages(file: InputFile, langs: Langs) -> list[str | None]:
+    """If the first line labels both of `langs`, the label to read for each, such as `zh-CN`."""
+    labels = _language_labels(re.split("[\t,;]", next(file.lines(), "")), langs)
+    if not set(langs) <= set(map(language_code, labels)):
+        return []
+    return [chosen_label(file, labels, lang) for lang in langs]
+
+
 def _layout(file: InputFile, head: list[list[str]], langs: Langs) -> Layout:
     """`head` holds the first cells of each column."""
     # A spreadsheet saves the empty columns that once held something.

@@ -252,6 +252,16 @@ def test_regions_may_mix_but_scripts_may_not(tmp_path):
         texts(tmp_path, {"a.tmx": tmx(*units, {"en": "Go", "zh-TW": "請"})}, "en,zh")
 
 
+@pytest.mark.parametrize("suffix", ["tmx", "tsv"])
+def test_nor_may_the_scripts_of_two_files(tmp_path, suffix):
+    units = [{"en": "Go.", label: VERSIONS[label]} for label in ("zh-CN", "zh-TW")]
+    content_of = {"tmx": tmx, "tsv": lambda unit: plain([unit, unit.values()])}[suffix]
+    files = {f"{n}.{suffix}": content_of(unit) for n, unit in enumerate(units)}
+    with pytest.raises(CotextError, match="has both zh-CN and zh-TW"):
+        planned(tmp_path, files, "en,zh")
+    assert texts(tmp_path, files, "en,zh-CN") == [("Go.", VERSIONS["zh-CN"])]
+
+
 def test_the_variant_of_a_film(tmp_path):
     speech = {
         "en": "Go.",

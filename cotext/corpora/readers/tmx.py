@@ -1,6 +1,7 @@
 """TMX translation memories."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import pyarrow as pa
 
@@ -14,7 +15,12 @@ from cotext.documents import Langs, Notice, ParallelLines
 
 
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
-    return ((file,) for file in files if root_name(file) == "tmx")
+    scripts = OneScript()
+    for file in files:
+        if root_name(file) == "tmx":
+            for unit in islice(stream_elements(file, ["{*}tu"]), 1):
+                _texts(file, unit, langs, scripts)  # or two files could differ in their script
+            yield (file,)
 
 
 def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[ParallelLines | Notice]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from cotext.corpora.columns import Table, UnknownColumnsError
+from cotext.corpora.columns import Table, UnknownColumnsError, header_languages
 from cotext.corpora.files import InputFile
+from cotext.corpora.language_labels import OneScript
 from cotext.corpora.line_files import by_stem
 from cotext.corpora.parallel_lines import document_lines, lone_lines
 from cotext.corpora.pieces import Files
@@ -12,7 +13,16 @@ from cotext.errors import CotextError
 
 
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
-    return ((file,) for file in files if _holds_pairs(file, langs))
+    scripts = OneScript()
+    for file in files:
+        if not _holds_pairs(file, langs):
+            continue
+        labels = header_languages(file, langs)
+        if None in labels and not file.named:
+            continue  # it has another script or region than the one asked for
+        for label in filter(None, labels):
+            scripts.require(file, label)
+        yield (file,)
 
 
 def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[ParallelLines]:
