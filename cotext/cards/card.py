@@ -37,6 +37,7 @@ def render_card(release: Release, statistics: Statistics, with_rows: bool = True
         {"finalize": _as_text},
         manifest=manifest,
         with_rows=with_rows,
+        lists_splits=any(any(splits.values()) for splits in manifest.held_out.values()),
         withholds_names=WITHHELD in manifest.skipped_files.values(),
         kinds={config.kind for config in manifest.configs.values()},
         default=release.default_config,

@@ -98,7 +98,8 @@ class ReleaseWriter(Staging):
             (self._destination / name).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / name).replace(self._destination / name)
 
-        for name in owned.keys() - new.keys():
+        # Shards alone: a published `recipe.toml` is listed too, and is now the user's input.
+        for name in (name for name in owned.keys() - new.keys() if name.endswith(".parquet")):
             (self._destination / name).unlink(missing_ok=True)
             with suppress(OSError):  # only empty folders go
                 os.removedirs((self._destination / name).parent)

@@ -6,6 +6,7 @@ import pytest
 
 import cotext
 from cotext import CotextError
+from cotext.cards.uploads import recipe_alone
 from cotext.release.shards import RowDigest
 from cotext.release.writer import writing_release
 from tests.raw_files import build, contents, pairs, pubmed, record, sentences, shards_in_card, write
@@ -105,3 +106,9 @@ def test_the_digest_of_rows_is_of_their_values_alone():
     assert digest(whole) == digest(whole[:1], whole[1:3], whole[3:])
     others = [["a", None, "bc", ""], ["ab", "", "c", None], ["ab", None, "d", ""]]
     assert len({digest(whole), *(digest(batch(texts)) for texts in others)}) == 4
+
+
+def test_building_in_a_published_folder_keeps_its_recipe(tmp_path):
+    published = write(tmp_path / "release", recipe_alone(build(tmp_path / "first", OLD), False))
+    build(tmp_path, NEW)
+    assert (published / "recipe.toml").exists()
