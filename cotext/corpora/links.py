@@ -53,8 +53,6 @@ class DropReason(IntEnum):
         return self.name.lower().replace("_", " ").replace("held out", "held-out") if self else None
 
 
-Fate = DropReason  # as the readers still name it
-
 LINKS = pa.schema(
     {
         "opens": pa.bool_(),  # the first link of its document

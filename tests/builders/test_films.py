@@ -44,6 +44,11 @@ def windows(lines):
     ]
 
 
+def halves(pair):
+    words = [side.split() for side in pair]
+    return [tuple(" ".join(side[part]) for side in words) for part in (slice(2), slice(2, None))]
+
+
 def sources(**splits):
     return "completions = []\n" + "".join(
         f'[[subtitles.sources]]\nname = "{name}"\npaths = ["{name}"]\nsplit = "{split}"\n'
@@ -71,6 +76,7 @@ COPIES = {
     },
     "edited": {"copy.tsv": tsv(x=[*FILM[:5], *script("edit", 2), *FILM[8:]])},
     "retranslated": {"copy.tsv": tsv(x=RETRANSLATED)},
+    "in cues": {"copy.tsv": tsv(x=[half for line in FILM for half in halves(line)])},
     "opus": opus_films(pairs=[(en.upper(), ru) for en, ru in FILM]),
 }
 
@@ -110,6 +116,11 @@ def test_episodes_with_a_theme_song_and_a_recap_are_different_films(tmp_path):
     assert len(rows(release, split="test")) == 24
 
 
+def test_films_without_capitals_are_compared_by_line(tmp_path):
+    lines = [tuple(side.lower()[:-1] for side in pair) for pair in FILM[:6]]
+    assert pairs(build(tmp_path, {"a.tsv": tsv(a=lines, b=lines[1:])})) == lines
+
+
 def test_a_version_is_dropped_only_if_most_of_its_text_stays(tmp_path):
     lines = script("long", 20)
     release = build(tmp_path, {"a.tsv": tsv(a=lines[:12], b=lines[4:16], c=lines[8:])})
@@ -126,11 +137,18 @@ def test_a_held_out_film_is_found_among_lines_without_ids(tmp_path, shape):
     assert pairs(release, "train") == others
 
 
+def test_a_badly_aligned_version_gives_way(tmp_path):
+    broken = [(en, ru * (n < 3)) for n, (en, ru) in enumerate(FILM)]
+    first = build(tmp_path, {"a.tsv": tsv(x=broken, y=OTHER)}, test=1)
+    assert pairs(first, "test") == FILM[:3]
+    assert pairs(rebuild(tmp_path, {"a.tsv": tsv(x=broken, y=OTHER, z=FILM)}), "test") == FILM
+
+
 def test_a_rebuild_keeps_its_films_under_any_name(tmp_path):
     films = {f"f{n}": script(n) for n in range(40)}
     first = build(tmp_path, {"a.tsv": tsv(**dict(list(films.items())[:6]))}, dev=1, test=2)
     held = [rows(first, split=split) for split in SPLITS[1:]]
-    longer = {f"new{name}": lines + script(name, 2) for name, lines in films.items()}
+    longer = {f"new{name}": lines + script(name, 30) for name, lines in films.items()}
     grown = rebuild(tmp_path, {"a.tsv": tsv(**longer, **films)}, dev=1, test=2)
     assert [rows(grown, split=split) for split in SPLITS[1:]] == held
     texts = [pairs(grown, split) for split in SPLITS[1:]]

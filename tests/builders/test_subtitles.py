@@ -176,9 +176,12 @@ def test_workers_change_no_byte_and_shard_sizes_no_row(tmp_path, monkeypatch):
 
 
 def test_the_opensubtitles_recipe_takes_any_pair(tmp_path):
+    estonian = [
+        (en, f"Lamp vanas tornis on kustunud {n} korda.") for n, (en, _) in enumerate(SPEECH)
+    ]
     files = {
         name.replace("ru", "et"): text.replace('"ru/', '"et/')
-        for name, text in opus_films().items()
+        for name, text in opus_films(pairs=estonian).items()
     }
     files["deixis_dev.json"] = contrastive_set("Go home now.", "Иди домой сейчас же.")
     release = raw_files.build(tmp_path, files, "opensubtitles", langs="et,en", dev=0, test=0)

@@ -10,6 +10,7 @@ import pyarrow as pa
 from cotext.builders.subtitles.blocks import Screened, count_reasons
 from cotext.builders.subtitles.counts import SourceCount
 from cotext.corpora.links import Counted, DropReason, Role
+from cotext.normalizers.continuations import join_continuations
 from cotext.normalizers.versions import FILM_VERSIONS, SentenceKeys
 
 
@@ -21,11 +22,13 @@ class Documents:
     group_ids: list[str]
     sources: list[str]
     splits: list[str]  # as their sources give them
-    kept: np.ndarray  # how many of its links are rows
+    lengths: np.ndarray  # in links
+    kept: np.ndarray  # how many of those are rows
 
     @classmethod
     def of(cls, blocks: Sequence[Screened]) -> Self:
-        group_ids, sources, splits, kept = [], [], [], [np.empty(0, np.int64)]
+        group_ids, sources, splits = [], [], []
+        lengths, kept = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
         for each in blocks:
             firsts, source = np.flatnonzero(each.opens), each.block.source
             listed = _is_listed(each)
@@ -34,8 +37,11 @@ class Documents:
                 group_ids += ids.to_pylist()
                 sources += [source.name] * count
                 splits += [source.split] * count
+                lengths.append(np.diff(firsts, append=len(each.opens))[listed])
                 kept.append(np.add.reduceat(each.is_row, firsts, dtype=np.int64)[listed])
-        return cls(blocks, group_ids, sources, splits, np.concatenate(kept))
+        return cls(
+            blocks, group_ids, sources, splits, np.concatenate(lengths), np.concatenate(kept)
+        )
 
     def __len__(self) -> int:
         return len(self.group_ids)
@@ -60,7 +66,7 @@ class Documents:
         for each, own in zip(self.blocks, self.spread(numbers, -1), strict=True):
             if (wanted := own >= 0).any():
                 texts = each.block.read(column)[column].filter(wanted)
-                yield SentenceKeys.of(texts, own[wanted], FILM_VERSIONS)
+                yield film_keys(texts, own[wanted])
 
     def counts(self, unit: str, reasons: np.ndarray) -> list[SourceCount]:
         return [
@@ -71,6 +77,10 @@ class Documents:
     def _by_block(self, values: np.ndarray) -> list[np.ndarray]:
         ends = np.cumsum([_is_listed(each).sum() for each in self.blocks], dtype=np.int64)
         return np.split(values, ends)[:-1]
+
+
+def film_keys(texts: pa.Array, documents: np.ndarray) -> SentenceKeys:
+    return SentenceKeys.of(*join_continuations(texts, documents), FILM_VERSIONS)
 
 
 def _is_listed(block: Screened) -> np.ndarray:

@@ -9,7 +9,7 @@ import pyarrow as pa
 from cotext.builders.earlier_splits import EarlierSplits
 from cotext.builders.groups import Candidates, group_documents
 from cotext.builders.splits import TRAIN, HeldOut
-from cotext.builders.subtitles.documents import Documents
+from cotext.builders.subtitles.documents import Documents, film_keys
 from cotext.builders.subtitles.parse import CueFilm
 from cotext.corpora.links import SIDES
 from cotext.documents import Langs
@@ -55,7 +55,7 @@ def find_films(
         yield from pairs.sentence_keys(SIDES[side], np.arange(len(pairs)))
         for number, each in enumerate(cue_films, len(pairs)):
             texts = pa.array(each.read().sides[side].sentences, pa.string())
-            yield SentenceKeys.of(texts, np.full(len(texts), number), FILM_VERSIONS)
+            yield film_keys(texts, np.full(len(texts), number))
         if documents := monolingual.get(lang):
             yield from documents.sentence_keys(SIDES[0], firsts[lang] + np.arange(len(documents)))
 

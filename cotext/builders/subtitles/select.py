@@ -18,17 +18,19 @@ from cotext.builders.subtitles.lone_pairs import (
     without_copies_of_films,
     without_pairs_given_twice,
 )
-from cotext.builders.subtitles.versions import judge_documents
+from cotext.builders.subtitles.versions import Verdicts, judge_documents
 from cotext.corpora.links import CONTEXT_SIZE, SIDES, Counted, DropReason, Role
 from cotext.corpora.recipe import Subtitles
+
+_SPLITS = [TRAIN, *DRAWN_SPLITS]
 
 
 @dataclass(frozen=True, slots=True)
 class Sifted:
-    """Pairs with one version of each film, before dev and test are drawn."""
+    """Pairs, and which versions of their films stay, before dev and test are drawn."""
 
     documents: Documents
-    counts: list[SourceCount]
+    verdicts: Verdicts
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,36 +44,45 @@ class Selection:
 def sift(blocks: Sequence[Screened], films: Films, plan: SplitPlan) -> tuple[Sifted, list[str]]:
     """Also returns the groups that dev and test may be drawn from."""
     documents = Documents.of(without_pairs_given_twice(blocks))
-    reasons = judge_documents(documents, films, SIDES)
+    verdicts = judge_documents(documents, films, SIDES)
     training = [
         films.of(group)
-        for group, split, reason in zip(documents.group_ids, documents.splits, reasons, strict=True)
-        if split == TRAIN and not reason
+        for group, split, is_best in zip(
+            documents.group_ids, documents.splits, verdicts.is_best, strict=True
+        )
+        if split == TRAIN and is_best
     ]
-    sifted = Sifted(documents.dropping(reasons), documents.counts("films", reasons))
-    return sifted, training + lone_candidates(sifted.documents.blocks, plan, bool(training))
+    lone = lone_candidates(documents.blocks, plan, has_films=bool(training))
+    return Sifted(documents, verdicts), training + lone
 
 
 def select_pairs(
     sifted: Sifted, films: Films, held_out: HeldOut, corpus: Subtitles, seed: int
 ) -> Selection:
-    held = list(_held_out_rows(sifted.documents, films, held_out))
-    blocks, lone = take_drawn(without_copies_of_films(sifted.documents.blocks, held), held_out)
+    groups, verdicts = sifted.documents.group_ids, sifted.verdicts
+    drawn = np.array([_SPLITS.index(held_out.get(films.of(g), TRAIN)) for g in groups], np.int8)
+    # Only one document of a drawn film is held out, so that more input never adds to a test set.
+    is_rest = (drawn > 0) & ~verdicts.is_best & (verdicts.reasons == DropReason.KEPT)
+    reasons = np.where(is_rest, DropReason.HELD_OUT_FILM, verdicts.reasons)
+    documents = sifted.documents.dropping(reasons)
+    held = list(_held_out_rows(documents, films, drawn))
+    blocks, lone = take_drawn(without_copies_of_films(documents.blocks, held), held_out)
     held += lone
     training = [
         each.rows(TRAIN, each.is_row, films.renamed).less(held)
         for each in blocks
         if each.block.source.split == TRAIN
     ]
-    counts = [_count("pairs", each, each.reasons[each.roles != Role.CONTEXT]) for each in blocks]
-    return Selection(_with_less_context(training, corpus, seed) + held, sifted.counts + counts)
+    counts = documents.counts("films", reasons)
+    counts += [_count("pairs", each, each.reasons[each.roles != Role.CONTEXT]) for each in blocks]
+    return Selection(_with_less_context(training, corpus, seed) + held, counts)
 
 
 def select_windows(
     documents: Documents, films: Films, held_out: HeldOut, sentences: Sentences
 ) -> Selection:
     """A row for each sentence that ends a window in one language, clear of all that is held out."""
-    reasons = judge_documents(documents, films, SIDES[:1], {*held_out, *films.given})
+    reasons = judge_documents(documents, films, SIDES[:1], {*held_out, *films.given}).reasons
     rows, counts = [], documents.counts("monolingual films", reasons)
     for each in documents.dropping(reasons).blocks:
         if sentences:
@@ -85,18 +96,14 @@ def select_windows(
     return Selection(rows, counts)
 
 
-def _held_out_rows(documents: Documents, films: Films, held_out: HeldOut) -> Iterator[SplitRows]:
+def _held_out_rows(documents: Documents, films: Films, drawn: np.ndarray) -> Iterator[SplitRows]:
     """Those of dev and test sources, which keep their own `group_id`s, and of drawn films."""
-    splits = [TRAIN, *DRAWN_SPLITS]
-    drawn = [splits.index(held_out.get(films.of(group), TRAIN)) for group in documents.group_ids]
-    for each, own in zip(
-        documents.blocks, documents.spread(np.array(drawn, np.int8), 0), strict=True
-    ):
+    for each, own in zip(documents.blocks, documents.spread(drawn, 0), strict=True):
         if (given := each.block.source.split) != TRAIN:
             yield each.rows(given, each.is_row, {})
         else:
             for number in np.unique(own[own > 0]):
-                yield each.rows(splits[number], own == number, films.renamed)
+                yield each.rows(_SPLITS[number], own == number, films.renamed)
 
 
 def _with_less_context(training: list[SplitRows], corpus: Subtitles, seed: int) -> list[SplitRows]:

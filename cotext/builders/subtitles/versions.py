@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,35 +11,54 @@ from cotext.builders.subtitles.films import Films
 from cotext.corpora.links import DropReason
 from cotext.normalizers.versions import MIN_SHARE
 
-# Another document needs this many times the rows of the one that a film is named after to replace
-# it, so that a new copy of a held-out film leaves the test set as it was.
-_HEAD_START = 2
+
+@dataclass(frozen=True, slots=True)
+class Verdicts:
+    """For each document."""
+
+    reasons: np.ndarray  # its `DropReason`
+    is_best: np.ndarray  # of its film in its split
 
 
 def judge_documents(
     documents: Documents, films: Films, columns: Sequence[str], held_out: Collection[str] = ()
-) -> np.ndarray:
-    """The `DropReason` of each document. `held_out` are films to drop from every split."""
+) -> Verdicts:
+    """`held_out` are films to drop from every split."""
     reasons = np.zeros(len(documents), np.uint8)
-    named = [films.of(group) == group for group in documents.group_ids]
     seen: set[tuple[str, str, str]] = set()
     versions: dict[tuple[str, str], list[int]] = defaultdict(list)  # by film and split, best first
-    merits = documents.kept * np.where(named, _HEAD_START, 1)
-    for document in np.argsort(-merits, kind="stable").tolist():
+    for document in np.argsort(-documents.kept, kind="stable").tolist():
         group, split = documents.group_ids[document], documents.splits[document]
+        name, film = (documents.sources[document], split, group), films.of(group)
         if not documents.kept[document]:
             reasons[document] = DropReason.NOTHING_KEPT
-        elif (name := (documents.sources[document], split, group)) in seen:
+        elif name in seen:
             reasons[document] = DropReason.ANOTHER_VERSION
-        elif films.is_held_out_of(split, group) or films.of(group) in held_out:
-            seen.add(name)
+        elif films.is_held_out_of(split, group) or film in held_out:
             reasons[document] = DropReason.HELD_OUT_FILM
         else:
-            seen.add(name)
-            versions[films.of(group), split].append(document)
+            rivals = versions[film, split]
+            goes_first = (
+                rivals and group == film and _holds_its_place(documents, document, rivals[0])
+            )
+            rivals.insert(0 if goes_first else len(rivals), document)
+        seen.add(name)
     rivalries = [rivals for rivals in versions.values() if len(rivals) > 1]
     reasons[list(_repeated(documents, rivalries, columns))] = DropReason.ANOTHER_VERSION
-    return reasons
+    is_best = np.zeros(len(documents), bool)
+    is_best[[rivals[0] for rivals in versions.values()]] = True
+    return Verdicts(reasons, is_best)
+
+
+def _holds_its_place(documents: Documents, named: int, rival: int) -> bool:
+    """Whether the document that a film is named after goes before one with more rows.
+
+    It does, so that a new copy leaves a test set as it was, unless most of it could not be aligned
+    and the rival has over twice its rows.
+    """
+    is_other = documents.group_ids[named] != documents.group_ids[rival]
+    enough = min(documents.lengths[named], documents.kept[rival]) / 2
+    return bool(is_other and documents.kept[named] >= enough)
 
 
 def _repeated(
