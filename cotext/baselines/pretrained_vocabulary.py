@@ -89,10 +89,11 @@ class PretrainedVocabulary(Vocabulary):
             *language_tokens_of(inner).values(),
         ]
         self._specials = f"(?={'|'.join(map(re.escape, dict.fromkeys(specials)))})."
-        self._prompt, self.forced_start = (
-            [inner.convert_tokens_to_ids(token)] if token else []
-            for token in (additions.source_token, additions.target_token)
+        source, target = (
+            [token] if token else [] for token in (additions.source_token, additions.target_token)
         )
+        self.forced_start: list[int] = [inner.convert_tokens_to_ids(token) for token in target]
+        self._prompt: list[int] = [inner.convert_tokens_to_ids(token) for token in source]
         self._prompt += self._tokeniser.encode([additions.prompt.strip()], "source")[0]
         self._spells = True
         super().__init__(folder, len(self._spellings))

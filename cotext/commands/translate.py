@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from unicodedata import normalize
 
 import click
 
@@ -109,6 +110,7 @@ def _by_level(tags: Mapping[Level, str] | Sequence[str], layout: Layout) -> dict
 
 def _row(line: str, number: int, layout: Layout) -> Row:
     """Empty for a blank line."""
+    line = normalize("NFC", line)
     parts = line.split("\t") if layout.form == "window" else [line]
     sentences = [" ".join(part.split()) for part in parts if part.strip()]
     return (

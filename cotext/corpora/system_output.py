@@ -1,19 +1,24 @@
 """Other people's output, a line a segment."""
 
-import io
 import sys
 from math import isnan
 from pathlib import Path
+from unicodedata import normalize
 
 from cotext.errors import CotextError
 from cotext.text import decoded
 
 
 def read_lines(file: str | Path) -> list[str]:
-    """Of a file that may be compressed, or of standard input for `-`."""
+    """Of a file that may be compressed, or of standard input for `-`. In NFC, as releases are."""
+    return [normalize("NFC", line) for line in _lines(file)]
+
+
+def _lines(file: str | Path) -> list[str]:
     if str(file) == "-":
         text = decoded(sys.stdin.buffer.read(), "standard input")
-        return [line.removesuffix("\n") for line in io.StringIO(text, newline=None)]
+        end = "\n" if "\n" in text else "\r"  # among line feeds, a stray CR ends no line
+        return [line.rstrip("\r") for line in text.removesuffix(end).split(end)] if text else []
     from cotext.corpora.files import InputFile  # translating needs none of its libraries
 
     return list(InputFile.at(Path(file)).lines())

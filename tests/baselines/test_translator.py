@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import pytest
 import torch
 from click.testing import CliRunner
@@ -91,6 +93,16 @@ def test_standard_input_a_line_for_a_line(window_run):
     arguments = ["translate", str(window_run.folder), "--tags", "<M> <MED> <RES>"]
     result = CliRunner().invoke(main, arguments, lines.encode())
     assert result.stdout == "вы чай она .\n\nты дуб она .\n"
+
+
+@pytest.mark.parametrize("lines", ["пёс чай\nлёд", "пёс\rчай\r\nлёд\r\n", "пёс чай\rлёд\r"])
+def test_stray_carriage_returns_and_nfd_change_no_translation(trgtag_run, lines):
+    expected = "".join(f"{r.text}\n" for r in cotext.translate(trgtag_run, ["пёс чай", "лёд"]))
+    arguments = ["translate", str(trgtag_run.folder)]
+    assert CliRunner().invoke(main, arguments, normalize("NFD", lines).encode()).stdout == expected
+    assert cotext.translate(trgtag_run, [normalize("NFD", "лёд")]) == cotext.translate(
+        trgtag_run, ["лёд"]
+    )
 
 
 def test_translate_then_score_from_the_command_line(trgtag_run, toy, tmp_path):

@@ -40,7 +40,7 @@ class Score:
 
 class _CompiledTER(TER):
     def _compute_segment_statistics(self, hypothesis: str, ref_kwargs: Any) -> list[float]:
-        from cotext.baselines.metrics.edits import count_edits  # training needs no numba
+        from cotext.baselines.metrics.edits import count_edits  # only TER needs numba
 
         [reference] = ref_kwargs["ref_words"]
         return [count_edits(hypothesis.split(), reference), len(reference)]
