@@ -132,8 +132,9 @@ def _pairs_of_films(rows: SplitRows) -> Iterator[tuple[np.ndarray, np.ndarray]]:
 
 
 def _lone_rows(block: Screened) -> np.ndarray:
-    lone: np.ndarray = block.is_row & (block.roles != Role.DIALOGUE)
-    return lone & (block.block.source.split == TRAIN)
+    is_training = block.block.source.split == TRAIN
+    lone: np.ndarray = block.is_row & (block.roles != Role.DIALOGUE) & is_training
+    return lone
 
 
 def _keys_by_block(blocks: Sequence[Screened]) -> Iterator[tuple[int, np.ndarray]]:
