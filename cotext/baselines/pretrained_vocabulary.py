@@ -70,7 +70,7 @@ class PretrainedVocabulary(Vocabulary):
     """The tokeniser's ids, then 256 bytes and the common characters that it lacks."""
 
     def __init__(self, folder: Path) -> None:
-        inner = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        inner: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         additions = msgspec.json.decode((folder / _ADDITIONS).read_bytes(), type=_Additions)
         self.first_byte = additions.published_ids or len(inner)
         self._tokeniser = _Tokeniser(inner, self.first_byte)

@@ -5,6 +5,7 @@ from math import isnan
 from pathlib import Path
 from unicodedata import normalize
 
+from cotext.corpora.text_lines import MAX_LINE_CHARACTERS, OverlongLineError, split_lines
 from cotext.errors import CotextError
 from cotext.text import decoded
 
@@ -17,8 +18,11 @@ def read_lines(file: str | Path) -> list[str]:
 def _lines(file: str | Path) -> list[str]:
     if str(file) == "-":
         text = decoded(sys.stdin.buffer.read(), "standard input")
-        end = "\n" if "\n" in text else "\r"  # among line feeds, a stray CR ends no line
-        return [line.rstrip("\r") for line in text.removesuffix(end).split(end)] if text else []
+        try:
+            return [line for batch in split_lines([text.encode()]) for line in batch.to_pylist()]
+        except OverlongLineError:
+            cause = f"has a line of over {MAX_LINE_CHARACTERS:,} characters"
+            raise CotextError(f"standard input: {cause}") from None
     from cotext.corpora.files import InputFile  # translating needs none of its libraries
 
     return list(InputFile.at(Path(file)).lines())
