@@ -114,6 +114,8 @@ def check_outputs(paths: Iterable[Path], force: bool = False) -> None:
         seen.add(target)
         if target.is_dir():
             raise CotextError(f"{path}: is a folder, where a file is to be written")
+        if file := next((parent for parent in target.parents if parent.is_file()), None):
+            raise CotextError(f"{path}: cannot be written, as {file} is not a folder")
         if target.exists() and not (force or written_by_cotext(target)):
             is_edited = _key(target) in _record_in(target.parent)
             cause = "was changed since cotext wrote it" if is_edited else "cotext did not write it"
@@ -177,7 +179,7 @@ def _matching(file: Path, versions: Sequence[_Written]) -> _Written | None:
 
 def _xxh3(file: Path) -> str:
     with file.open("rb") as stream:
-        return hashlib.file_digest(stream, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(stream, xxhash.xxh3_128).hexdigest()
 
 
 def _record(unfinished: Path, target: Path) -> None:
