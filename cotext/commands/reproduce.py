@@ -32,6 +32,7 @@ def reproduce(
     overrides: Mapping[str, Any] | None = None,
     work: str | Path | None = None,
     device: str = "auto",
+    spacy_pipeline: str | None = None,
     force: bool = False,
 ) -> list[Report]:
     """Trains what is missing, decodes, scores, and writes each table's files into `output`.
@@ -40,12 +41,15 @@ def reproduce(
     and `test_sets` narrow them. `overrides` change every experiment. Runs, derived releases and
     translations are kept in `work`, by default `output/work`, and are reused from there. Only with
     `force` is a file replaced that cotext did not write, or that has been edited since.
+    `spacy_pipeline` is an English one, which gives `biomed-8` its parts of speech.
     """
     with needing_extra("baselines"):
         from cotext.baselines.reproduction.bench import Bench
         from cotext.baselines.reproduction.plan import load_plan
         from cotext.baselines.reproduction.tables import named_tables, table_files, write_table
         from cotext.baselines.reproduction.workshop import Workshop
+    from msgspec.structs import replace
+
     from cotext.baselines.data import open_data
     from cotext.files import check_outputs
 
@@ -53,7 +57,8 @@ def reproduce(
     for paper, names in chosen.items():
         for name in names:
             check_outputs(table_files(paper, name, Path(output)).values(), force)
-    release, plans = open_data(data), {paper: load_plan(paper) for paper in chosen}
+    release = open_data(data)
+    plans = {paper: replace(load_plan(paper), spacy_pipeline=spacy_pipeline) for paper in chosen}
     narrowing: dict[str, Any] = {
         "systems": _known("system", systems, [s for p in plans.values() for s in p.systems]),
         "directions": _known(
@@ -111,6 +116,7 @@ _narrowing = partial(click.option, multiple=True, callback=_listed, metavar="A,B
 @_narrowing("--test-sets", help="Only these biomedical ones, such as medline20.")
 @click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="For every run.")
 @click.option("--work", type=Path, metavar="DIR", help="Where runs are kept.  [default: DIR/work]")
+@click.option("--spacy-pipeline", metavar="NAME", help="For the parts of speech of biomed-8.")
 @click.option("--force", is_flag=True, help="Replace tables that cotext did not write.")
 @device_option
 def command(settings: Sequence[str], **arguments: Any) -> None:

@@ -348,6 +348,7 @@ def test_the_corpus_is_quoted_in_files_of_examples_alone(reports, release, folde
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
+        (["biomed-8", "--spacy-pipeline", "en_absent"], "no spaCy pipeline en_absent"),
         (["biomed-4"], "biomed-4: neither a paper"),
         (["subtitles-2", "--systems", "all"], "there is no system 'all', only baseline,"),
         (["biomed-3", "--directions", "en-ru"], "there is no direction 'en-ru'"),

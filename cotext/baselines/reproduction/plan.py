@@ -86,6 +86,7 @@ class Plan(_Table, frozen=True):
     labels: dict[str, str]
     sources: tuple[Source, ...] = ()
     settings: tuple[str, ...] = ()
+    spacy_pipeline: str | None = None  # an English one, for parts of speech
 
     def label(self, word: str) -> str:
         return self.systems[word].label if word in self.systems else self.labels.get(word, word)

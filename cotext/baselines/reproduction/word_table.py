@@ -9,6 +9,7 @@ from cotext.baselines.reproduction.abstracts import SECTIONS
 from cotext.baselines.reproduction.bench import Bench
 from cotext.baselines.reproduction.plan import Figures
 from cotext.baselines.reproduction.report import Findings, grid
+from cotext.errors import CotextError
 from cotext.examples import sentence_of
 
 _MOST_FREQUENT = 50
@@ -17,7 +18,7 @@ _MOST_FREQUENT = 50
 def frequent_words(bench: Bench, figures: Figures) -> Findings:
     bench.workshop.require_split(bench.config, "train")
     rows = Selection(bench.release, bench.config, "train", where={"section": SECTIONS}).rows()
-    pipeline, note = _english_pipeline()
+    pipeline, note = _english_pipeline(bench.workshop.plan.spacy_pipeline)
     texts = ((sentence_of(row, "en"), row["section"]) for row in rows if row["synthetic"] != "en")
     ranked = ranked_words(pipeline, texts)
     ranks = {
@@ -60,11 +61,13 @@ def ranked_words(
     }
 
 
-def _english_pipeline() -> tuple[Any, str]:
+def _english_pipeline(name: str | None) -> tuple[Any, str]:
     import spacy  # slow, and no other table needs it
 
-    installed = sorted(name for name in spacy.util.get_installed_models() if name.startswith("en_"))
-    if not installed:
-        return spacy.blank("en"), "No English spaCy pipeline was installed, so no parts of speech."
-    pipeline = spacy.load(installed[0], exclude=["parser", "ner", "lemmatizer"])
-    return pipeline, f"Parts of speech are by spaCy's {installed[0]}; the paper's are by NLTK."
+    if not name:
+        return spacy.blank("en"), "No spaCy pipeline was named, so there are no parts of speech."
+    try:
+        pipeline = spacy.load(name, exclude=["parser", "ner", "lemmatizer"])
+    except OSError:
+        raise CotextError(f"no spaCy pipeline {name}: python -m spacy download {name}") from None
+    return pipeline, f"Parts of speech are by spaCy's {name}; the paper's are by NLTK."
