@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+KIT ?= kit
 
-.PHONY: demo test
+.PHONY: demo test kit
 
 demo: .venv/installed
 	$(BIN)/cotext build sample -o demo
@@ -14,6 +15,11 @@ test: .venv/installed-for-tests
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
+
+# For a GPU machine without a network: see docs/gpu.md.
+kit: .venv/installed-for-tests
+	$(if $(DATA),,$(error name the raw data: make kit DATA=FOLDER KIT=FOLDER))
+	$(BIN)/python -m benchmarks.gpu.kit "$(DATA)" "$(KIT)"
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

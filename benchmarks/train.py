@@ -16,10 +16,12 @@ import numpy as np
 import torch
 
 import cotext
+from cotext.baselines.allocator import reuse_freed_memory
 from cotext.baselines.batches import by_length
 from cotext.baselines.corpus import Corpus
 from cotext.baselines.data import open_releases, select
 from cotext.baselines.devices import Team, find_device, find_dtype
+from cotext.baselines.experiment import parse_overrides
 from cotext.baselines.learner import Learner
 from cotext.baselines.marian import as_marian
 from cotext.baselines.mixture import Mixture, Position
@@ -29,6 +31,8 @@ from cotext.baselines.transformer import Transformer
 
 # Tokens in an update, updates to warm up with, and updates to time.
 SIZES = {"cpu": (4096, 1, 5), "cuda": (16_384, 20, 200)}
+
+PEERS = ("eole", "transformers")
 
 Result = dict[str, Any]
 
@@ -47,14 +51,25 @@ def common_options(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def run_peer(python: str, script: str, name: str, job: dict[str, Any], folder: Path) -> Result:
-    """Empty, with the reason on stderr, if the peer is absent or fails."""
+def run_peer(
+    python: str,
+    script: str,
+    name: str,
+    job: dict[str, Any],
+    folder: Path,
+    seconds: float | None = None,
+) -> Result:
+    """Empty, with the reason on stderr, if the peer is absent, fails or takes over `seconds`."""
     (folder / "job.json").write_text(json.dumps(job))
     command = [python, "-P", str(Path(__file__).with_name(script)), name, str(folder)]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, check=False, timeout=seconds)
+    except subprocess.TimeoutExpired:
+        print(f"{name} was not measured: it took over {seconds:.0f} s", file=sys.stderr)
+        return {}
     if done.returncode:
         print(
-            f"{name} was not measured:", *done.stderr.splitlines()[-6:], sep="\n", file=sys.stderr
+            f"{name} was not measured:", *done.stderr.splitlines()[-20:], sep="\n", file=sys.stderr
         )
         return {}
     return dict(json.loads((folder / "result.json").read_text()))
@@ -76,7 +91,7 @@ def time_cotext(
     mixture = Mixture([corpus], [None], settings.update_tokens, model.packs, experiment.seed)
     if device.type == "cuda" or settings.compile:
         ahead = islice(mixture.updates(Position(), Team()), warm + timed)
-        for update in {update.packs[0].shape: update for update, _ in ahead}.values():
+        for update in {p.shape: u for u, _ in ahead for p in u.packs.values()}.values():
             learner.train_step(update, 1)
     now, tokens, started = getattr(time, clock), 0, 0.0
     for number, (update, _) in enumerate(
@@ -113,18 +128,27 @@ def peer_job(run: Run, corpus: Corpus, real_tokens: float, folder: Path) -> dict
     }
 
 
+def print_row(name: str, result: Result, ours: Result, updates: int) -> None:
+    """At once, since the next trainer may outlast the time that is left."""
+    speed, our_speed = (each["tokens"] / each["seconds"] for each in (result, ours))
+    figures = f"{result['tokens'] / updates:,.0f} | {speed:,.0f} | {our_speed / speed:.2f}"
+    print(f"| {name} | {figures} |", flush=True)
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = common_options(__doc__)
     parser.add_argument("--experiment", default="biomed")
     parser.add_argument("--updates", type=int, help="to time")
-    parser.add_argument("--peers", nargs="*", default=["eole", "transformers"])
-    parser.add_argument("--compile", action="store_true", help="for all three, on any device")
+    peers = [*PEERS, *(f"{name}-compiled" for name in PEERS)]
+    parser.add_argument("--peers", nargs="*", choices=peers, default=PEERS)
+    parser.add_argument("--peer-seconds", type=float, help="after which a peer is given up")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     options = parser.parse_args(arguments)
+    reuse_freed_memory()  # as `cotext train` does
     device = find_device(options.device)
     update_tokens, warm, timed = SIZES[device.type]
     timed = options.updates or timed
-    overrides = {"updates": 0, "update_tokens": update_tokens, "compile": options.compile or None}
-    settings = {f"training.{key}": value for key, value in overrides.items()}
+    settings = {"training.update_tokens": update_tokens, **parse_overrides(options.set)}
 
     with TemporaryDirectory() as scratch:
         folder, releases = Path(scratch), open_releases(options.release)
@@ -132,29 +156,31 @@ def main(arguments: Sequence[str] | None = None) -> None:
             options.experiment,
             data=releases,
             output=folder / "run",
-            overrides=settings,
+            overrides=settings | {"training.updates": 0},
             device="cpu",
         )
         selection = select(releases, run.experiment.sources[0], run.experiment.examples)
         [corpus] = training_corpora(run.experiment, [selection], run.vocabulary())
-        results = {"cotext": time_cotext(run, corpus, device, warm, timed, options.clock)}
-        torch.cuda.empty_cache()
         is_bf16 = find_dtype(run.experiment.training.precision, device) == torch.bfloat16
-        real_tokens = results["cotext"]["tokens"] / timed
-        job = peer_job(run, corpus, real_tokens, folder) if options.peers else {}
+        print(f"{options.experiment}, {'bf16' if is_bf16 else 'fp32'}, {hardware(device)}\n")
+        print("| trainer | target tokens an update | target tokens/s | cotext's speed over it |")
+        print("|---|---|---|---|")
+        ours = time_cotext(run, corpus, device, warm, timed, options.clock)
+        print_row("cotext", ours, ours, timed)
+        torch.cuda.empty_cache()
+        job = peer_job(run, corpus, ours["tokens"] / timed, folder) if options.peers else {}
         job |= {"device": device.type, "bf16": is_bf16, "warm": warm, "timed": timed}
         job |= {"clock": options.clock}
+        unmeasured = []
         for name in options.peers:
-            results[name] = run_peer(options.peer_python, "train_peers.py", name, job, folder)
-
-    print(f"{options.experiment}, {'bf16' if is_bf16 else 'fp32'}, {hardware(device)}\n")
-    print("| trainer | target tokens an update | target tokens/s |\n|---|---|---|")
-    speeds = {name: r["tokens"] / r["seconds"] for name, r in results.items() if r}
-    for name, speed in speeds.items():
-        print(f"| {name} | {results[name]['tokens'] / timed:,.0f} | {speed:,.0f} |")
-    ours = speeds.pop("cotext")
-    for name in sorted(speeds, key=speeds.__getitem__):
-        print(f"against {name}: {ours / speeds[name]:.2f}x")
+            peer, _, compiled = name.partition("-")
+            work = peer, job | {"compile": bool(compiled)}, folder, options.peer_seconds
+            if result := run_peer(options.peer_python, "train_peers.py", *work):
+                print_row(name, result, ours, timed)
+            else:
+                unmeasured.append(name)
+    if unmeasured:
+        sys.exit(f"not measured: {', '.join(unmeasured)}")
 
 
 if __name__ == "__main__":

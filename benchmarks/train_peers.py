@@ -28,6 +28,7 @@ class Clock:
             torch.cuda.synchronize()
         if self._updates == warm:
             self.result["tokens"], self._started = 0, self._now()
+            torch.compiler.set_stance("eager_on_recompile")  # compiling is never timed
         self.result["seconds"] = self._now() - self._started
 
 
@@ -41,7 +42,9 @@ def with_transformers(job: Job, folder: Path, clock: Clock) -> None:
     )
 
     model, settings = MarianMTModel(MarianConfig.from_pretrained(folder)), job["training"]
-    groups = list(islice(cycle(job["batches"]), job["warm"] + job["timed"]))
+    # A compiled model has met every timed batch in its warm-up, and so has code for its shape.
+    batches = job["batches"][: job["timed"]] if job["compile"] else job["batches"]
+    groups = list(islice(cycle(batches), job["warm"] + job["timed"]))
 
     def padded(group: list[int], side: int, filler: int) -> torch.Tensor:
         rows = [torch.tensor(job["pairs"][index][side]) for index in group]
@@ -74,7 +77,7 @@ def with_transformers(job: Job, folder: Path, clock: Clock) -> None:
         optim="adamw_torch_fused",
         bf16=job["bf16"],
         use_cpu=job["device"] == "cpu",
-        torch_compile=bool(settings["compile"]),
+        torch_compile=job["compile"],
         logging_nan_inf_filter=False,
         remove_unused_columns=False,
         save_strategy="no",
@@ -84,8 +87,9 @@ def with_transformers(job: Job, folder: Path, clock: Clock) -> None:
 
 
 def with_eole(job: Job, folder: Path, clock: Clock) -> None:
-    from eole.bin.run.train import train
+    from eole import train_single  # eole.bin would import its servers too
     from eole.config.run import TrainConfig
+    from eole.models.model_saver import TrainingModelSaver
     from eole.trainer import Trainer
 
     for side, name in enumerate(("src", "tgt")):  # eole adds the end itself
@@ -99,6 +103,7 @@ def with_eole(job: Job, folder: Path, clock: Clock) -> None:
         clock.updated(int(tokens))
 
     Trainer._train_step = timed_step
+    TrainingModelSaver.save = lambda *_, **__: None  # it fails on compiled, tied embeddings
     size, settings, on_gpu = job["model"], job["training"], job["device"] == "cuda"
     config = TrainConfig(
         data={"train": {"path_src": str(folder / "src"), "path_tgt": str(folder / "tgt")}},
@@ -132,7 +137,7 @@ def with_eole(job: Job, folder: Path, clock: Clock) -> None:
             "batch_size": job["budget"],
             "normalization": "tokens",
             "compute_dtype": "bf16" if job["bf16"] else "fp32",
-            "torch_compile": bool(settings["compile"]),
+            "torch_compile": job["compile"],
             "optim": "adam",
             "learning_rate": 1.0,
             "decay_method": "noam",
@@ -144,12 +149,13 @@ def with_eole(job: Job, folder: Path, clock: Clock) -> None:
             "attention_dropout": [0.0],
         },
     )
-    train(config)
+    train_single.main(config, 0 if on_gpu else -1)
 
 
 def main() -> None:
     name, folder = sys.argv[1], Path(sys.argv[2])
     job = json.loads((folder / "job.json").read_text())
+    job["warm"] += job["timed"] * job["compile"]
     clock = Clock(job)
     {"eole": with_eole, "transformers": with_transformers}[name](job, folder, clock)
     (folder / "result.json").write_text(json.dumps(clock.result))

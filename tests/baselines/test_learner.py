@@ -17,6 +17,7 @@ from cotext.baselines.devices import Team
 from cotext.baselines.experiment import Architecture, Training
 from cotext.baselines.learner import Learner, _Graphs
 from cotext.baselines.transformer import Transformer
+from tests.baselines.test_pretrained import save_t5
 
 PAIRS = [([3, 4, 5, 0], [6, 7, 0]), ([8, 0], [9, 10, 11, 12, 0]), ([13, 14, 0], [0])]
 FULL = Update.of(Pack([PAIRS[:2], PAIRS[2:]], Shape(2, 8, 16)))
@@ -47,11 +48,23 @@ class OnTheDevice(TorchDispatchMode):
         return result
 
 
-def test_a_step_neither_waits_for_the_device_nor_uses_the_hosts_tensors(monkeypatch):
+@pytest.fixture
+def t5(train, tmp_path):
+    save_t5(tmp_path, tied=True)
+    settings = {"model.pretrained": str(tmp_path), "training.updates": 0, "validation.splits": []}
+    run = train(settings)
+    return Learner(run.model(run.vocabulary()).to("meta"), Training(precision="fp32"), 1, Team())
+
+
+@pytest.mark.parametrize("model", ["transformer", "t5"])
+def test_a_step_neither_waits_for_the_device_nor_uses_the_hosts_tensors(
+    monkeypatch, request, model
+):
     # Autocast and the fused optimiser refuse the meta device.
     monkeypatch.setattr(torch, "is_autocast_enabled", lambda _: False)
     monkeypatch.setattr(torch.optim, "AdamW", MagicMock())
-    stepping, [pack] = learner(device="meta"), FULL.packs.values()
+    stepping = request.getfixturevalue("t5") if model == "t5" else learner(device="meta")
+    [pack] = FULL.packs.values()
     batch = as_batch(pack.rows, pack.shape).to(stepping.device)
     monkeypatch.setattr(stepping, "_share_of", lambda _: [(0, batch)])
     with OnTheDevice() as watched:

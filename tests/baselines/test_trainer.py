@@ -253,7 +253,10 @@ def test_fine_tuning_starts_from_the_parent_and_adds_tags(train, trgtag_run):
 
 def test_the_context_generator_samples_windows(train, learnt, toy):
     settings = learnt | {"sources": [{"config": "ru-monolingual"}], "training.updates": 120}
-    run = train(settings, "context-generator+tiny")
+    settings |= {"validation.config": "en-ru", "validation.splits": ["validation"]}
+    run = train(settings | {"validation.every": 60}, "context-generator+tiny")
+    first, last = (entry["loss"] for entry in run.log() if entry["stage"] == "validation")
+    assert last < first and run.progress().best_update == 120
     results = cotext.translate(run, data=toy, split="test", top_k=6)
     assert sum(len(result.sentences) == 3 for result in results) >= 30
     assert len({result.sentences for result in results}) > 20

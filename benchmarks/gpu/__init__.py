@@ -1,0 +1,1 @@
+"""The kit that runs the checks and benchmarks on a GPU machine without a network."""
