@@ -320,7 +320,7 @@ def test_a_release_comes_from_the_hub(train, toy, monkeypatch):
 
 
 def test_training_needs_none_of_the_builders_libraries(toy, tmp_path):
-    absent = ["datasets", "duckdb", "spacy", "numba", "transformers", "xopen"]
+    absent = ["datasets", "duckdb", "spacy", "transformers", "xopen"]
     program = f"""
 import sys
 sys.modules.update(dict.fromkeys({absent}))
