@@ -23,6 +23,10 @@ class Candidates:
     merits: np.ndarray
     sentences: Callable[[str], Iterable[SentenceKeys]]  # in a language
     identifiers: pa.ListArray | None = None  # each one's others, such as its DOI
+    # Those that are dropped if they are excerpts. Such a one joins a single longer document, or a
+    # file of a theme song would make one film of all the episodes.
+    expendable: np.ndarray | None = None
+    keys_of: Callable[[pa.Array, np.ndarray, VersionRule], SentenceKeys] = SentenceKeys.of
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,22 +41,22 @@ def group_documents(
 ) -> Groups:
     """Documents are joined by any shared identifier, and by mostly the same text in a language."""
     count, own = len(documents.own_groups), documents.own_groups
-    edges = [_sharing_identifiers(documents)]
+    edges = []
     matches: list[tuple[int, int, int]] = []
     names = list(earlier.held_out)
     for lang in langs:
         # The earlier held-out groups are numbered on from the documents, and join none of them.
-        batches = chain(documents.sentences(lang), _earlier_keys(earlier, lang, count, rule))
+        batches = chain(documents.sentences(lang), _earlier_keys(documents, earlier, lang, rule))
         first, second, shared = find_versions(batches, count + len(names), rule)
-        edges.append(np.stack([first, second])[:, second < count])
+        edges.append(np.stack([first, second, shared])[:, second < count])
         matches += (
             np.stack([shared, first, second - count])
             .T[(first < count) & (second >= count)]
             .tolist()
         )
-    labels = _components(np.concatenate(edges, axis=1), count)
-
     was_held = pc.is_in(own, pa.array(names, own.type)).to_numpy(zero_copy_only=False)
+    by_text = _less_bridges(np.hstack(edges), documents, was_held)
+    labels = _components(np.hstack([_sharing_identifiers(documents), by_text]), count)
     order = np.lexsort((-documents.merits, ~was_held, documents.merits < 0, labels))
     leaders = order[np.searchsorted(labels[order], labels)]
 
@@ -65,6 +69,18 @@ def group_documents(
         for name in ranked
     }
     return Groups(leaders, own.take(leaders), kept)
+
+
+def _less_bridges(edges: np.ndarray, documents: Candidates, was_held: np.ndarray) -> np.ndarray:
+    """Of `edges`, which also have what they share, an excerpt keeps only its strongest."""
+    if documents.expendable is None:
+        return edges[:2]
+    merits = documents.merits
+    short, long = np.where(merits[edges[0]] <= merits[edges[1]], edges[:2], edges[1::-1])
+    is_excerpt = (documents.expendable & ~was_held)[short] & (2 * merits[short] < merits[long])
+    order = np.flatnonzero(is_excerpt)[np.lexsort((long[is_excerpt], -edges[2, is_excerpt]))]
+    is_excerpt[order[np.unique(short[order], return_index=True)[1]]] = False
+    return edges[:2, ~is_excerpt]
 
 
 def _by_text(
@@ -82,12 +98,12 @@ def _by_text(
 
 
 def _earlier_keys(
-    earlier: EarlierSplits, lang: str, first_number: int, rule: VersionRule
+    documents: Candidates, earlier: EarlierSplits, lang: str, rule: VersionRule
 ) -> Iterator[SentenceKeys]:
     if earlier.rows and lang in earlier.rows["translation"].type.names:
         numbers = pc.index_in(earlier.rows["group_id"], pa.array(list(earlier.held_out)))
         texts = pc.struct_field(earlier.rows["translation"], lang)
-        yield SentenceKeys.of(texts, first_number + numbers.to_numpy(), rule)
+        yield documents.keys_of(texts, len(documents.own_groups) + numbers.to_numpy(), rule)
 
 
 def _sharing_identifiers(documents: Candidates) -> np.ndarray:

@@ -109,9 +109,10 @@ def test_test_goes_before_dev_and_a_copy_in_one_language_gives_no_windows(tmp_pa
     assert dropped(release, "rest", "monolingual films") == {"held-out film": 1}
 
 
-def test_episodes_with_a_theme_song_and_a_recap_are_different_films(tmp_path):
+@pytest.mark.parametrize("extra", [{}, {"song": script("song", 6)}])
+def test_episodes_with_a_theme_song_and_a_recap_are_different_films(tmp_path, extra):
     episodes = {f"e{n}": script("song", 6) + script(n)[:3] + script(n + 1, 15) for n in range(5)}
-    release = build(tmp_path, {"a.tsv": tsv(**episodes)}, test=1)
+    release = build(tmp_path, {"a.tsv": tsv(**extra, **episodes)}, test=1)
     assert len({row["group_id"] for row in rows(release)}) == 5
     assert len(rows(release, split="test")) == 24
 
@@ -142,6 +143,12 @@ def test_a_badly_aligned_version_gives_way(tmp_path):
     first = build(tmp_path, {"a.tsv": tsv(x=broken, y=OTHER)}, test=1)
     assert pairs(first, "test") == FILM[:3]
     assert pairs(rebuild(tmp_path, {"a.tsv": tsv(x=broken, y=OTHER, z=FILM)}), "test") == FILM
+
+
+def test_a_renamed_film_in_cues_stays_held_out(tmp_path):
+    films = {f"f{n}": [half for line in script(n) for half in halves(line)] for n in range(9)}
+    test = pairs(build(tmp_path, {"a.tsv": tsv(**films)}, test=2), "test")
+    assert pairs(rebuild(tmp_path, {"b.tsv": tsv(**films)}, test=2), "test") == test
 
 
 def test_a_rebuild_keeps_its_films_under_any_name(tmp_path):

@@ -11,7 +11,7 @@ from cotext.builders.subtitles.blocks import Screened, count_reasons
 from cotext.builders.subtitles.counts import SourceCount
 from cotext.corpora.links import Counted, DropReason, Role
 from cotext.normalizers.continuations import join_continuations
-from cotext.normalizers.versions import FILM_VERSIONS, SentenceKeys
+from cotext.normalizers.versions import FILM_VERSIONS, SentenceKeys, VersionRule
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,8 +79,10 @@ class Documents:
         return np.split(values, ends)[:-1]
 
 
-def film_keys(texts: pa.Array, documents: np.ndarray) -> SentenceKeys:
-    return SentenceKeys.of(*join_continuations(texts, documents), FILM_VERSIONS)
+def film_keys(
+    texts: pa.Array, documents: np.ndarray, rule: VersionRule = FILM_VERSIONS
+) -> SentenceKeys:
+    return SentenceKeys.of(*join_continuations(texts, documents), rule)
 
 
 def _is_listed(block: Screened) -> np.ndarray:

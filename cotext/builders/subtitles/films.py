@@ -59,7 +59,9 @@ def find_films(
         if documents := monolingual.get(lang):
             yield from documents.sentence_keys(SIDES[0], firsts[lang] + np.arange(len(documents)))
 
-    candidates = Candidates(pa.array(group_ids, pa.string()), merits, sentences)
+    own_groups = pa.array(group_ids, pa.string())
+    expendable = np.array([split == TRAIN for split in splits], bool) & (merits >= 0)
+    candidates = Candidates(own_groups, merits, sentences, expendable=expendable, keys_of=film_keys)
     groups = group_documents(candidates, langs, FILM_VERSIONS, earlier)
     renamed: dict[str, str] = {}
     given: dict[str, int] = {}
