@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Iterable, Sequence
 from importlib import metadata
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -32,10 +33,10 @@ def on_the_machine() -> set[str]:
 
 def imported_by(arguments: Sequence[str | Path]) -> set[str]:
     """The distributions that Python imports when given these, in any process that it starts."""
-    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
-    done = subprocess.run(
-        [sys.executable, *arguments], env=environment, capture_output=True, text=True, check=False
-    )
+    with TemporaryDirectory() as cache:  # work that is cached would import nothing
+        environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1", "COTEXT_CACHE": cache}
+        command = [sys.executable, *arguments]
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     if done.returncode:
         sys.exit(re.sub(r"import time:.*\n", "", done.stderr))
     modules = set(re.findall(r"import time:.*\| +(\w+)", done.stderr))
