@@ -10,6 +10,7 @@ import msgspec
 import pyarrow as pa
 from datasets.builder import Key
 
+from cotext.builders.earlier_splits import EarlierSplits, earlier_splits
 from cotext.builders.executors import start_workers
 from cotext.builders.pipeline import run_recipe
 from cotext.cache import cached, code_version, file_digest, key_of, scratch_folder
@@ -42,6 +43,7 @@ class RecipeBuilder(datasets.ArrowBasedBuilder):
         dev: int | None = None,
         test: int | None = None,
         seed: int | None = None,
+        splits_from: str | Path | None = None,
         encoding: str | None = None,
         workers: int | None = None,
         cache_dir: str | Path | None = None,
@@ -49,6 +51,11 @@ class RecipeBuilder(datasets.ArrowBasedBuilder):
         file = recipe_file(recipe)
         self._recipe = load_recipe(file, seed, encoding, langs=langs, dev=dev, test=test)
         self._recipe_folder, self._paths, self._workers = file.parent, as_paths(paths), workers
+        self._earlier: dict[str, EarlierSplits] = {}
+        if splits_from is not None:
+            declined = {split for split, size in (("validation", dev), ("test", test)) if size == 0}
+            release = Path(splits_from)
+            self._earlier = earlier_splits(self._recipe, release, release, declined)
         self._scratch: Path | None = None
         super().__init__(
             cache_dir=str(cache_dir) if cache_dir else None,
@@ -76,7 +83,8 @@ class RecipeBuilder(datasets.ArrowBasedBuilder):
             remotes += [remotes_of(download, corpus.pair) for download in downloads]
         digests = {path: file_digest(path) for path in {file.path for file in files}}
         contents = sorted((file.name, digests[file.path]) for file in files)
-        return key_of(self._recipe, contents, remotes, code_version())
+        kept = [(e.held_out, e.rows.to_pylist() if e.rows else []) for e in self._earlier.values()]
+        return key_of(self._recipe, contents, remotes, kept, code_version())
 
     def _inputs(self) -> Inputs:
         return Inputs(self._paths, self._recipe_folder)
@@ -86,7 +94,9 @@ class RecipeBuilder(datasets.ArrowBasedBuilder):
 
     def _build(self, folder: Path) -> None:
         with start_workers(self._workers) as workers:
-            manifest = run_recipe(self._recipe, self._inputs(), workers, Staging(folder))
+            manifest = run_recipe(
+                self._recipe, self._inputs(), workers, Staging(folder), self._earlier
+            )
         (folder / _CONFIGS).write_bytes(msgspec.json.encode(manifest.configs))
 
     def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:

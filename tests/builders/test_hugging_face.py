@@ -74,3 +74,14 @@ def test_a_stream_outlives_its_builder_and_leaves_the_working_directory_alone(
     assert pairs_of(second) == sentences(2)
     assert second.features["translation"] == datasets.Translation(["en", "fr"])
     assert [path.name for path in (tmp_path / "here").iterdir()] == ["notes.txt"]
+
+
+def test_a_builder_keeps_the_test_set_of_a_release(tmp_path):
+    release = build(tmp_path, {"a.xml": pubmed(*map(record, range(1, 4)))}, test=1)
+    raw = write(tmp_path / "more", {"a.xml": pubmed(*map(record, range(1, 20)))})
+    options = {"langs": "en,fr", "test": 1, "workers": 1, "cache_dir": tmp_path / "cache"}
+    drawn, kept = (
+        cotext.AbstractsBuilder(raw, splits_from=earlier, **options).as_streaming_dataset("test")
+        for earlier in (None, release.folder)
+    )
+    assert pairs_of(kept) == pairs_of(rows(release, "en-fr", "test")) != pairs_of(drawn)
