@@ -122,6 +122,12 @@ def test_films_without_capitals_are_compared_by_line(tmp_path):
     assert pairs(build(tmp_path, {"a.tsv": tsv(a=lines, b=lines[1:])})) == lines
 
 
+def test_documents_that_differ_only_in_untranslated_lines_are_one_film(tmp_path):
+    films = {name: FILM + [(en, "") for en, _ in script(name, 20)] for name in "ab"}
+    films["b"] = [(en, ru.replace(" ", " ну ")) for en, ru in films["b"]]
+    assert pairs(build(tmp_path, {"a.tsv": tsv(**films)})) == FILM
+
+
 def test_a_version_is_dropped_only_if_most_of_its_text_stays(tmp_path):
     lines = script("long", 20)
     release = build(tmp_path, {"a.tsv": tsv(a=lines[:12], b=lines[4:16], c=lines[8:])})

@@ -61,12 +61,18 @@ class Documents:
         ]
         return replace(self, blocks=blocks, kept=self.kept * (reasons == DropReason.KEPT))
 
-    def sentence_keys(self, column: str, numbers: np.ndarray) -> Iterator[SentenceKeys]:
-        """Of all links, kept or not, of the documents whose `numbers` are not negative."""
+    def sentence_keys(
+        self, column: str, numbers: np.ndarray, as_rows: bool = False
+    ) -> Iterator[SentenceKeys]:
+        """Of the documents whose `numbers` are not negative.
+
+        All links count, kept or not, unless `as_rows` asks for just what a release would show.
+        """
+        keys_of = SentenceKeys.of if as_rows else film_keys
         for each, own in zip(self.blocks, self.spread(numbers, -1), strict=True):
-            if (wanted := own >= 0).any():
+            if (wanted := (own >= 0) & (each.is_row if as_rows else True)).any():
                 texts = each.block.read(column)[column].filter(wanted)
-                yield film_keys(texts, own[wanted])
+                yield keys_of(texts, own[wanted], FILM_VERSIONS)
 
     def counts(self, unit: str, reasons: np.ndarray) -> list[SourceCount]:
         return [
@@ -79,9 +85,7 @@ class Documents:
         return np.split(values, ends)[:-1]
 
 
-def film_keys(
-    texts: pa.Array, documents: np.ndarray, rule: VersionRule = FILM_VERSIONS
-) -> SentenceKeys:
+def film_keys(texts: pa.Array, documents: np.ndarray, rule: VersionRule) -> SentenceKeys:
     return SentenceKeys.of(*join_continuations(texts, documents), rule)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import pyarrow as pa
@@ -50,19 +51,24 @@ def find_films(
         splits += documents.splits
     merits = np.pad(merits, (0, len(group_ids) - len(merits)), constant_values=-1)
 
-    def sentences(lang: str) -> Iterator[SentenceKeys]:
-        side = langs.index(lang)
-        yield from pairs.sentence_keys(SIDES[side], np.arange(len(pairs)))
+    # Documents that differ only in links that are dropped would be copies in the release, so each
+    # language is compared twice: whole, and as rows.
+    views = {lang + end: (lang, bool(end)) for end in ("", " as rows") for lang in langs}
+
+    def sentences(view: str) -> Iterator[SentenceKeys]:
+        lang, as_rows = views[view]
+        side, keys_of = langs.index(lang), SentenceKeys.of if as_rows else film_keys
+        yield from pairs.sentence_keys(SIDES[side], np.arange(len(pairs)), as_rows)
         for number, each in enumerate(cue_films, len(pairs)):
             texts = pa.array(each.read().sides[side].sentences, pa.string())
-            yield film_keys(texts, np.full(len(texts), number))
-        if documents := monolingual.get(lang):
+            yield keys_of(texts, np.full(len(texts), number), FILM_VERSIONS)
+        if documents := monolingual.get(view):
             yield from documents.sentence_keys(SIDES[0], firsts[lang] + np.arange(len(documents)))
 
     own_groups = pa.array(group_ids, pa.string())
     expendable = np.array([split == TRAIN for split in splits], bool) & (merits >= 0)
     candidates = Candidates(own_groups, merits, sentences, expendable=expendable, keys_of=film_keys)
-    groups = group_documents(candidates, langs, FILM_VERSIONS, earlier)
+    groups = group_documents(candidates, cast(Langs, tuple(views)), FILM_VERSIONS, earlier)
     renamed: dict[str, str] = {}
     given: dict[str, int] = {}
     for own, leader, split in zip(group_ids, groups.leaders.tolist(), splits, strict=True):

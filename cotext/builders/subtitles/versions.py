@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -64,20 +65,21 @@ def _holds_its_place(documents: Documents, named: int, rival: int) -> bool:
 def _repeated(
     documents: Documents, rivalries: Sequence[list[int]], columns: Sequence[str]
 ) -> Iterator[int]:
-    """The rivals whose text, in any of `columns`, is mostly in earlier ones that stay.
+    """The rivals whose whole text or whose rows, in any of `columns`, are mostly in earlier ones.
 
     Being one film is not enough: two halves are, through the whole, and share no line.
     """
     numbers = np.full(len(documents), -1)
     for rivals in rivalries:
         numbers[rivals] = rivals
-    keys: list[dict[int, np.ndarray]] = [{} for _ in columns]
-    for by_document, column in zip(keys, columns, strict=True):
-        for found in documents.sentence_keys(column, numbers):
+    views = list(product(columns, (False, True)))
+    keys: list[dict[int, np.ndarray]] = [{} for _ in views]
+    for by_document, (column, as_rows) in zip(keys, views, strict=True):
+        for found in documents.sentence_keys(column, numbers, as_rows):
             present, starts = np.unique(found.documents, return_index=True)
             by_document.update(zip(present.tolist(), np.split(found.keys, starts)[1:], strict=True))
     for rivals in rivalries:
-        kept: list[set[int]] = [set() for _ in columns]
+        kept: list[set[int]] = [set() for _ in views]
         for document in rivals:
             own = [set(side[document].tolist()) if document in side else set() for side in keys]
             sides = list(zip(own, kept, strict=True))
