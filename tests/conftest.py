@@ -47,7 +47,7 @@ def hub(running_hub):
 @pytest.fixture
 def server(monkeypatch, tmp_path):
     """A file server on loopback, and an empty cache to download into."""
-    from cotext.corpora import transfers
+    from cotext.corpora.downloads import transfers
     from tests.file_server import FileServer
 
     monkeypatch.setenv("COTEXT_CACHE", str(tmp_path / "cache"))

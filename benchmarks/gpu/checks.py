@@ -20,15 +20,15 @@ from torch import Tensor
 
 import cotext
 from benchmarks.gpu.workspace import Workspace
-from cotext.baselines.batches import Batch, Pack, Packer, Update, padded
 from cotext.baselines.data import Selection, open_data
 from cotext.baselines.devices import Team
 from cotext.baselines.experiment import Architecture, Search, Training
-from cotext.baselines.learner import Learner
-from cotext.baselines.marian import as_marian
-from cotext.baselines.model import Model
+from cotext.baselines.inputs.batches import Batch, Pack, Packer, Update, padded
+from cotext.baselines.models.marian import as_marian
+from cotext.baselines.models.model import Model
+from cotext.baselines.models.transformer import Transformer
 from cotext.baselines.runs import Run
-from cotext.baselines.transformer import Transformer
+from cotext.baselines.training.learner import Learner
 
 SIZE, VOCABULARY = Architecture(2, 2, 128, 256, 2), 1024
 STILL = 1e-12  # a learning rate at which all updates meet the same weights

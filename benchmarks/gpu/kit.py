@@ -30,7 +30,7 @@ _EOLE, _EOLE_IMPORTS = "eole==0.6.4", ("configargparse", "pydantic", "pyonmttok"
 _TRACED = """
 import sys
 from pathlib import Path
-import cotext.baselines.t5, cotext.commands.marian
+import cotext.baselines.models.t5, cotext.commands.marian
 from benchmarks.gpu.steps import Workspace, medium
 data, scratch = map(Path, sys.argv[1:])
 Workspace(data, scratch / "whole", rehearses=False).dialogue()

@@ -7,13 +7,13 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import cotext
-from benchmarks import train, translate
+from benchmarks.baselines import train, translate
 from benchmarks.gpu.checks import run_checks
 from benchmarks.gpu.workspace import Workspace
-from cotext.baselines.allocator import reuse_freed_memory
 from cotext.baselines.devices import find_device
 from cotext.baselines.experiment import parse_overrides
 from cotext.baselines.runs import LOG
+from cotext.baselines.training.allocator import reuse_freed_memory
 from cotext.files import replacing
 
 _TABLES = ["subtitles-2", "subtitles-3", "subtitles-figure-1"]

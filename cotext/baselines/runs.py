@@ -12,12 +12,12 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor
 
+from cotext.baselines.decoding.translator import Translator
 from cotext.baselines.devices import find_device, find_dtype
 from cotext.baselines.experiment import Experiment
-from cotext.baselines.model import Model
-from cotext.baselines.transformer import Transformer
-from cotext.baselines.translator import Translator
-from cotext.baselines.vocabulary import SentencePieces, Vocabulary
+from cotext.baselines.inputs.vocabulary import SentencePieces, Vocabulary
+from cotext.baselines.models.model import Model
+from cotext.baselines.models.transformer import Transformer
 from cotext.errors import CotextError, needing_extra
 from cotext.files import replacing
 from cotext.release.manifest import Tally
@@ -139,7 +139,7 @@ def open_vocabulary(folder: Path, experiment: Experiment) -> Vocabulary:
         if not experiment.model.pretrained:
             return SentencePieces(folder)
         with needing_extra("transformers"):
-            from cotext.baselines.pretrained_vocabulary import PretrainedVocabulary
+            from cotext.baselines.inputs.pretrained_vocabulary import PretrainedVocabulary
         return PretrainedVocabulary(folder)
 
 
@@ -147,9 +147,9 @@ def new_model(experiment: Experiment, vocabulary: Vocabulary, published_weights:
     size, dropout = experiment.model, experiment.training.dropout
     if not size.pretrained:
         return Transformer(size, vocabulary.size, dropout)
-    from cotext.baselines.pretrained import Pretrained
-    from cotext.baselines.pretrained_vocabulary import PretrainedVocabulary
-    from cotext.baselines.t5 import T5
+    from cotext.baselines.inputs.pretrained_vocabulary import PretrainedVocabulary
+    from cotext.baselines.models.pretrained import Pretrained
+    from cotext.baselines.models.t5 import T5
 
     assert isinstance(vocabulary, PretrainedVocabulary)
     kind = T5 if vocabulary.config().model_type in ("t5", "mt5") else Pretrained

@@ -13,7 +13,7 @@ import loky
 
 from cotext.builders.progress import polled_bar
 from cotext.cache import code_version, is_intact, make_entry
-from cotext.corpora.files import InputFile
+from cotext.corpora.input_files import InputFile
 from cotext.errors import CotextError, needing_extra
 
 Result = TypeVar("Result")

@@ -10,12 +10,12 @@ import msgspec
 import pyarrow as pa
 from datasets.builder import Key
 
-from cotext.builders.earlier_splits import EarlierSplits, earlier_splits
 from cotext.builders.executors import start_workers
 from cotext.builders.pipeline import run_recipe
+from cotext.builders.splits.earlier import EarlierSplits, earlier_splits
 from cotext.cache import cached, code_version, file_digest, key_of, scratch_folder
-from cotext.corpora.downloads import remotes_of
-from cotext.corpora.files import as_paths
+from cotext.corpora.downloads.sources import remotes_of
+from cotext.corpora.input_files import as_paths
 from cotext.corpora.pieces import Inputs
 from cotext.corpora.recipe import load_recipe, recipe_file
 from cotext.errors import CotextError

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from cotext.builders.earlier_splits import EarlierSplits
 from cotext.builders.executors import Task, Workers
-from cotext.builders.splits import HeldOut
+from cotext.builders.splits.earlier import EarlierSplits
+from cotext.builders.splits.plan import HeldOut
 from cotext.cache import cache_entry, code_version, file_digest, key_of
-from cotext.corpora.files import InputFile
+from cotext.corpora.input_files import InputFile
 from cotext.corpora.pieces import Inputs, Piece
 from cotext.release.manifest import Input, SourceAccount, Tally
 from cotext.release.writer import Staging

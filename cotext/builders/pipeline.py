@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from importlib import import_module
 from importlib.metadata import version
 
-from cotext.builders.earlier_splits import EarlierSplits
 from cotext.builders.executors import Workers
 from cotext.builders.job import Job
-from cotext.builders.splits import DRAWN_SPLITS
+from cotext.builders.splits.earlier import EarlierSplits
+from cotext.builders.splits.plan import DRAWN_SPLITS
 from cotext.corpora.pieces import Inputs
 from cotext.corpora.recipe import Recipe, portable
 from cotext.release.manifest import Manifest

@@ -86,7 +86,7 @@ def _unnamed(account: SourceAccount, keeps_notes: bool) -> SourceAccount:
 
 def _overrides_in_use(release: Release, overrides: dict[str, str]) -> dict[str, str]:
     """The others are headings quoted from the documents that went."""
-    from cotext.normalizers.lexicons import heading_words
+    from cotext.normalizers.headings.heading_tables import heading_words
 
     found: set[str] = set()
     for name, config in release.manifest.configs.items():

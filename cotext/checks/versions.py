@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from cotext.builders.engine import batches, literal
-from cotext.builders.splits import DRAWN_SPLITS
+from cotext.builders.splits.plan import DRAWN_SPLITS
 from cotext.checks.views import Views, problem_line
 from cotext.normalizers.versions import ARTICLE_VERSIONS, FILM_VERSIONS, SentenceKeys, find_versions
 from cotext.release.accounts import counted_configs

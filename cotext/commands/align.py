@@ -84,7 +84,7 @@ class _Record:
 
 def _lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
     """Those that are not blank, with their numbers."""
-    from cotext.corpora.files import InputFile
+    from cotext.corpora.input_files import InputFile
 
     file = replace(InputFile.at(path), encoding=encoding, takes_encoding=True)
     lines = io.StringIO(file.text(MAX_BYTES), newline=None)

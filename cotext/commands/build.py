@@ -40,11 +40,11 @@ def build(
     that have no files are downloaded. A Dask `scheduler`, or any `executor`, runs the parallel
     stages instead of local processes; its workers must see the same files and cache folder.
     """
-    from cotext.builders.earlier_splits import earlier_splits
     from cotext.builders.executors import start_workers
     from cotext.builders.pipeline import run_recipe
+    from cotext.builders.splits.earlier import earlier_splits
     from cotext.cards.pages import commit_with_pages
-    from cotext.corpora.files import as_paths
+    from cotext.corpora.input_files import as_paths
     from cotext.corpora.pieces import Inputs
     from cotext.corpora.recipe import load_recipe, recipe_file
     from cotext.release.writer import writing_release

@@ -39,8 +39,8 @@ class _Sightings:
 
 def headings(release: str | Path) -> list[UnmappedHeading]:
     """The headings that neither the tables nor the release's recipe map, most frequent first."""
-    from cotext.normalizers.headings import IMRAD, HeadingMapper
-    from cotext.normalizers.lexicons import Words, heading_words
+    from cotext.normalizers.headings.heading_tables import Words, heading_words
+    from cotext.normalizers.headings.mapper import IMRAD, HeadingMapper
     from cotext.release.reader import open_release
 
     opened = open_release(release)
@@ -97,7 +97,7 @@ def _uncertain_headings(release: Release) -> Iterator[tuple[dict[str, Any], str,
 
 def _summarise(sightings: _Sightings) -> UnmappedHeading:
     """The other language's heading makes a better suggestion than this one's words."""
-    from cotext.normalizers.headings import suggest_tag
+    from cotext.normalizers.headings.mapper import suggest_tag
 
     (heading, lang), _ = sightings.spellings.most_common(1)[0]
     known = sightings.known_tags.most_common(1)

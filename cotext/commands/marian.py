@@ -10,7 +10,7 @@ from cotext.errors import needing_extra
 def export_marian(run: str | Path, *, output: str | Path) -> Path:
     """Writes the run's best weights and its tokeniser into the new folder `output`."""
     with needing_extra("transformers"):
-        from cotext.baselines.marian import save_marian
+        from cotext.baselines.models.marian import save_marian
         from cotext.baselines.runs import open_run
     save_marian(open_run(run), Path(output))
     return Path(output)

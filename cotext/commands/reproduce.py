@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Mapping, Sequence
 
     from cotext.baselines.data import Location
-    from cotext.baselines.reproduction.report import Report
     from cotext.release.reader import Release
+    from cotext.reproduction.report import Report
 
 
 def reproduce(
@@ -44,10 +44,10 @@ def reproduce(
     `spacy_pipeline` is an English one, which gives `biomed-8` its parts of speech.
     """
     with needing_extra("baselines"):
-        from cotext.baselines.reproduction.bench import Bench
-        from cotext.baselines.reproduction.plan import load_plan
-        from cotext.baselines.reproduction.tables import named_tables, table_files, write_table
-        from cotext.baselines.reproduction.workshop import Workshop
+        from cotext.reproduction.evaluator import Bench
+        from cotext.reproduction.plan import load_plan
+        from cotext.reproduction.run_store import Workshop
+        from cotext.reproduction.tables import named_tables, table_files, write_table
     from msgspec.structs import replace
 
     from cotext.baselines.data import open_data

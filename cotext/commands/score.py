@@ -110,7 +110,7 @@ def score_contrastive(
     an ancestor trained on is refused, unless `allow_trained`.
     """
     from cotext.baselines.metrics.contrastive import contrastive_accuracy
-    from cotext.corpora.system_output import read_losses
+    from cotext.baselines.metrics.system_output import read_losses
 
     if (scores is None) == (run is None):
         raise CotextError("give either --scores or --run")
@@ -176,7 +176,7 @@ def _selection(
 
 
 def _read(file: str | Path, selection: Selection, rows: Sequence[Row]) -> list[str]:
-    from cotext.corpora.system_output import read_exactly
+    from cotext.baselines.metrics.system_output import read_exactly
 
     if not rows:
         raise CotextError(f"{selection}: has no row under the protocol {selection.protocol}")
@@ -236,7 +236,7 @@ def _contrastive_sets(
     from cotext.baselines import data
 
     if _is_file(location):
-        from cotext.corpora.readers.contrastive import read_items
+        from cotext.corpora.readers.subtitles.contrastive import read_items
 
         return {Path(location).stem: read_items(Path(location))}
     release = data.open_data(location)

@@ -31,11 +31,11 @@ def tag(
     so that they tell nothing of the reference. `limit` is how many headed abstracts to learn from.
     """
     with needing_extra("baselines"):
-        from cotext.baselines.tagger.tagger import Tagger
+        from cotext.derived.tagger.tagger import Tagger
     from cotext.baselines.data import open_data
-    from cotext.baselines.tagger.lessons import abstract_configs, documents_in, lessons
     from cotext.cards.pages import commit_with_pages
     from cotext.derived.sections import add_predictions
+    from cotext.derived.tagger.training_documents import abstract_configs, documents_in, lessons
     from cotext.release.derive import deriving
 
     limit = MOST_ABSTRACTS if limit is None else limit
@@ -70,7 +70,7 @@ def _report(release: Release) -> None:
     """Says nothing of test sets, lest settings be chosen by them."""
     from collections import Counter
 
-    from cotext.baselines.tagger.abstracts import SECTIONS
+    from cotext.derived.tagger.abstracts import SECTIONS
 
     for name, config in release.manifest.configs.items():
         for split in config.splits if config.predicted else ():

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def _preparing_process(_: click.Context, __: click.Parameter, device: str) -> str:
     """A command that runs a model has the process to itself, which a function does not."""
-    from cotext.baselines.allocator import reuse_freed_memory
+    from cotext.baselines.training.allocator import reuse_freed_memory
 
     reuse_freed_memory()
     return device
@@ -55,7 +55,7 @@ def train(
     loaded, releases = load_experiment(experiment, overrides), open_releases(data)
     with needing_extra("baselines"):
         from cotext.baselines.runs import open_run
-        from cotext.baselines.trainer import train_run
+        from cotext.baselines.training.trainer import train_run
     return train_run(loaded, releases, Path(output), open_run(parent) if parent else None, device)
 
 

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
 
     from cotext.baselines.data import Location
+    from cotext.baselines.decoding.translator import Translation
     from cotext.baselines.runs import Run
-    from cotext.baselines.translator import Translation
     from cotext.examples import Layout, Level, Protocol, Row
 
 
@@ -46,9 +46,9 @@ def translate(
     A split that the run or an ancestor trained on is refused, unless `allow_trained`.
     """
     with needing_extra("baselines"):
+        from cotext.baselines.decoding.translator import Translation, decoding_precision
         from cotext.baselines.experiment import changed_search
         from cotext.baselines.runs import open_run
-        from cotext.baselines.translator import Translation, decoding_precision
     from itertools import takewhile
 
     from msgspec.structs import replace
@@ -150,7 +150,7 @@ def command(run: Path, tags: str, keep_tags: bool, **arguments: Any) -> None:
     """Translate standard input, or a split of a release, a line for a line."""
     with needing_extra("baselines"):
         from cotext.baselines.runs import open_run
-    from cotext.corpora.system_output import read_lines
+    from cotext.baselines.metrics.system_output import read_lines
     from cotext.examples import Tag, render
 
     opened = open_run(run)

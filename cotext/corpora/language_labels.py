@@ -7,8 +7,8 @@ from functools import lru_cache
 import pyarrow as pa
 from langcodes import Language
 
-from cotext.corpora.batches import Columns
-from cotext.corpora.files import InputFile
+from cotext.corpora.input_files import InputFile
+from cotext.corpora.readers.text.batches import Columns
 from cotext.documents import Langs
 from cotext.errors import CotextError
 from cotext.normalizers.languages import is_wrong_language, language_code

@@ -9,7 +9,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Self
 
-from cotext.corpora.files import InputFile
+from cotext.corpora.input_files import InputFile
 from cotext.documents import Langs
 from cotext.normalizers.languages import language_code
 

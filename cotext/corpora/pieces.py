@@ -12,9 +12,9 @@ from typing import Any, Protocol, cast
 
 from msgspec import structs
 
-from cotext.corpora.files import InputFile, find_files
-from cotext.corpora.markup import root_name
+from cotext.corpora.input_files import InputFile, find_files
 from cotext.corpora.named_splits import Places, folder_split, named_splits
+from cotext.corpora.readers.markup import root_name
 from cotext.corpora.recipe import Source
 from cotext.documents import Langs
 from cotext.errors import CotextError
@@ -152,7 +152,7 @@ class Inputs:
     def _downloaded(self, sources: Sequence[Source], langs: Langs) -> dict[str, list[InputFile]]:
         if not sources:
             return {}
-        from cotext.corpora.downloads import download_sources  # requests is slow to import
+        from cotext.corpora.downloads.sources import download_sources  # requests is slow to import
 
         fetched, files = download_sources(sources, langs, self._recipe_folder), {}
         for source in sources:

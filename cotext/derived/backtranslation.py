@@ -14,11 +14,11 @@ import pyarrow.compute as pc
 
 from cotext.baselines.data import Location, Selection, open_data
 from cotext.baselines.experiment import changed_search
-from cotext.builders.derived.outcomes import Fates, Outcome, made_of
 from cotext.cache import key_of
 from cotext.checks.leaks import has_held_out_sentence, held_out_keys
 from cotext.derived import ATTEMPTS
 from cotext.derived.chunks import ChunkedWork
+from cotext.derived.outcomes import Fates, Outcome, made_of
 from cotext.derived.steps import derive_release, require_counts
 from cotext.errors import CotextError, needing_extra
 from cotext.examples import BACK_TRANSLATED, Level
@@ -54,8 +54,8 @@ def generate_backtranslation(
     own, for a model with tags on its source. `search` is as for `translate`.
     """
     with needing_extra("baselines"):
+        from cotext.baselines.decoding.cache_keys import keyed_precision
         from cotext.baselines.runs import open_run
-        from cotext.baselines.versions import keyed_precision
         from cotext.derived.generation import Decoder, back_translate
 
     require_counts(limit=limit, attempts=attempts)

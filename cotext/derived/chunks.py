@@ -9,8 +9,8 @@ import msgspec
 import pyarrow as pa
 from tqdm import tqdm
 
-from cotext.builders.derived.outcomes import Outcome, spread, within_limit
 from cotext.cache import cached, key_of
+from cotext.derived.outcomes import Outcome, spread, within_limit
 from cotext.errors import CotextError
 from cotext.examples import Row
 

@@ -13,12 +13,12 @@ import pyarrow as pa
 
 from cotext.baselines.data import Location, open_data
 from cotext.baselines.experiment import changed_search
-from cotext.builders.derived.outcomes import Fates, Outcome, made_of
 from cotext.builders.subtitles.completion import ContextFill, fill_places, incomplete
 from cotext.cache import key_of
-from cotext.corpora.links import CONTEXT_SIZE
+from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE
 from cotext.derived import ATTEMPTS
 from cotext.derived.chunks import ChunkedWork
+from cotext.derived.outcomes import Fates, Outcome, made_of
 from cotext.derived.steps import derive_release, require_counts
 from cotext.errors import CotextError, needing_extra
 from cotext.release.derive import Derivation
@@ -50,7 +50,7 @@ def generate_context(
     and `shard` are as for `generate_backtranslation`. A row that gets no context keeps its own.
     """
     with needing_extra("baselines"):
-        from cotext.baselines.versions import keyed_precision
+        from cotext.baselines.decoding.cache_keys import keyed_precision
         from cotext.derived.generation import Decoder, generate_contexts
 
     require_counts(limit=limit, attempts=attempts)

@@ -8,12 +8,12 @@ from typing import Any
 import msgspec
 
 from cotext.baselines.data import Selection
+from cotext.baselines.decoding.cache_keys import decoding_version
+from cotext.baselines.decoding.translator import Translation, Translator
 from cotext.baselines.experiment import Search
 from cotext.baselines.runs import Run
-from cotext.baselines.translator import Translation, Translator
-from cotext.baselines.versions import decoding_version
-from cotext.builders.derived.outcomes import Outcome
 from cotext.cache import file_digest, key_of
+from cotext.derived.outcomes import Outcome
 from cotext.errors import CotextError
 from cotext.examples import Layout, Level, Row
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from cotext.baselines.data import Location, open_data
-from cotext.builders.derived.retrieved import Query, add_retrieved
+from cotext.derived.retrieved import Query, add_retrieved
 from cotext.derived.steps import derive_release, require_counts
 from cotext.errors import CotextError
 from cotext.release.reader import Release

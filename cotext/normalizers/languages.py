@@ -12,7 +12,7 @@ from langcodes.registry_parser import parse_registry
 from numpy.typing import NDArray
 
 from cotext.errors import CotextError
-from cotext.normalizers.langid import identifier
+from cotext.normalizers.language_id.model import identifier
 
 # Below this, names and Latin terms outweigh the language around them.
 _LETTERS_TO_DETECT = 40
@@ -141,7 +141,7 @@ def _likeliest(text: str, lang: str) -> tuple[str | None, float, float]:
 
 @cache
 def _screen() -> Callable[..., NDArray[np.bool_]]:
-    from cotext.normalizers.language_screen import screen  # numba is slow to import
+    from cotext.normalizers.language_id.screen import screen  # numba is slow to import
 
     return screen
 

@@ -11,7 +11,7 @@ from cotext.baselines.metrics.contrastive import contrastive_accuracy
 from cotext.baselines.metrics.edits import count_edits
 from cotext.baselines.metrics.tags import TagScore, split_tags, tag_report
 from cotext.baselines.metrics.translation import corpus_bleu, translation_scores
-from cotext.corpora.readers.contrastive import read_items
+from cotext.corpora.readers.subtitles.contrastive import read_items
 from cotext.documents import ContrastiveItem
 
 REFERENCES = [f"the dose of group {n} was raised after {n + 2} days ." for n in range(30)]

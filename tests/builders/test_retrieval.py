@@ -5,8 +5,8 @@ import pyarrow as pa
 import pytest
 from scipy import sparse
 
-from cotext.builders.retrieval import NO_MATCH, best_matches
-from cotext.builders.top_k import top_k_product
+from cotext.builders.retrieval.search import NO_MATCH, best_matches
+from cotext.builders.retrieval.top_k import top_k_product
 
 TEXTS = pa.array(
     ["The goat ate the hat.", "A goat!", "the HAT, the goat, ate", "The train.", "", "Snow", "山羊"]

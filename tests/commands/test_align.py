@@ -97,7 +97,7 @@ def test_embeddings_name_their_extra(monkeypatch):
 
 
 def test_a_plain_file_is_not_taken_for_one_that_expands(tmp_path, monkeypatch):
-    monkeypatch.setattr("cotext.corpora.files._EXPANSION_ALWAYS_ALLOWED", 0)
+    monkeypatch.setattr("cotext.corpora.input_files._EXPANSION_ALWAYS_ALLOWED", 0)
     file = tmp_path / "docs.jsonl"
     file.write_text(json.dumps({"id": "a", "src": EN, "tgt": FR}))
     result = CliRunner().invoke(command, [str(file)])

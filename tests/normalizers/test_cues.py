@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cotext.documents import Bead, Cue
-from cotext.normalizers.clocks import on_clock_of
+from cotext.normalizers.alignment.clocks import on_clock_of
+from cotext.normalizers.alignment.timed import surer_of
 from cotext.normalizers.cues import spoken_sentences
-from cotext.normalizers.timed_alignment import surer_of
 
 
 def cues_of(texts):

@@ -2,7 +2,7 @@ import pyarrow as pa
 import pytest
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-from cotext.normalizers.langid import identifier
+from cotext.normalizers.language_id.model import identifier
 from cotext.normalizers.languages import (
     in_wrong_language,
     is_wrong_language,

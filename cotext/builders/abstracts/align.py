@@ -21,7 +21,7 @@ from cotext.builders.lexicons import cached_lexicon, load_lexicon
 from cotext.cache import cache_entry, key_of
 from cotext.documents import Bead, Langs, Side
 from cotext.normalizers.alignment import LEARNING_SENTENCES, align_documents
-from cotext.normalizers.parts import side_of
+from cotext.normalizers.headings.parts import side_of
 
 _BITEXT = msgspec.msgpack.Decoder(Bitext)
 _WORK_A_BYTE = 2  # the cache is compressed

@@ -13,9 +13,9 @@ from cotext.builders.abstracts.nesting import nest_by_document
 from cotext.builders.abstracts.select import Selection
 from cotext.builders.abstracts.tables import SIDES, with_columns
 from cotext.builders.job import Job
-from cotext.builders.splits import TRAIN, in_order, text_groups
+from cotext.builders.splits.plan import TRAIN, in_order, text_groups
 from cotext.builders.writing import PendingRows, write_split
-from cotext.corpora.links import joined
+from cotext.corpora.readers.subtitles.links import joined
 from cotext.documents import Langs
 from cotext.release.schemas import documents_schema
 

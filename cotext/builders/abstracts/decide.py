@@ -11,9 +11,16 @@ from cotext.builders.abstracts import tables
 from cotext.builders.abstracts.select import Entry, Selection, repeats
 from cotext.builders.abstracts.tables import DropReason
 from cotext.builders.batch_files import CachedBatch, cached_batches
-from cotext.builders.lots import mix
-from cotext.builders.splits import DRAWN_SPLITS, TRAIN, HeldOut, SplitPlan, text_groups, text_key
-from cotext.corpora.links import joined
+from cotext.builders.sampling import mix
+from cotext.builders.splits.plan import (
+    DRAWN_SPLITS,
+    TRAIN,
+    HeldOut,
+    SplitPlan,
+    text_groups,
+    text_key,
+)
+from cotext.corpora.readers.subtitles.links import joined
 from cotext.corpora.recipe import AbstractsSource
 from cotext.normalizers.fingerprints import is_among
 

@@ -32,10 +32,10 @@ from cotext.builders.abstracts.tables import (
 )
 from cotext.builders.abstracts.texts import Bitext, article_texts, parallel_texts
 from cotext.builders.batch_files import BatchWriter
-from cotext.builders.lots import mix
+from cotext.builders.sampling import mix
 from cotext.corpora.identifiers import canonical_identifier
 from cotext.corpora.pieces import Piece
-from cotext.corpora.readers import bioc, excluded, jats, lines, pubmed, revman, tmx, tsv
+from cotext.corpora.readers.abstracts import bioc, excluded, jats, lines, pubmed, revman, tmx, tsv
 from cotext.documents import (
     Article,
     Bead,
@@ -49,7 +49,7 @@ from cotext.documents import (
 )
 from cotext.normalizers.bulk import clean_all
 from cotext.normalizers.fingerprints import fingerprints
-from cotext.normalizers.headings import HeadingMapper
+from cotext.normalizers.headings.mapper import HeadingMapper
 
 READERS: dict[str, Any] = {
     reader.__name__.rpartition(".")[2]: reader

@@ -15,13 +15,13 @@ from cotext.builders.abstracts.tables import (
     with_columns,
 )
 from cotext.builders.abstracts.texts import MAX_SENTENCE_CHARACTERS, Bitext
-from cotext.builders.splits import pair_keys
-from cotext.corpora.links import joined
+from cotext.builders.splits.plan import pair_keys
+from cotext.corpora.readers.subtitles.links import joined
 from cotext.documents import Bead, Langs, Section
 from cotext.normalizers.bulk import are_placeholders
 from cotext.normalizers.fingerprints import Fingerprints, fingerprints
+from cotext.normalizers.headings.parts import parts_of
 from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES, in_wrong_language
-from cotext.normalizers.parts import parts_of
 
 
 def sentences_of(sections: Sequence[Section]) -> list[str]:

@@ -12,10 +12,10 @@ import pyarrow.compute as pc
 from cotext.builders.abstracts import tables
 from cotext.builders.abstracts.tables import SIDES, DropReason, RecordRow, schema_for
 from cotext.builders.counts import Counts
-from cotext.builders.earlier_splits import EarlierSplits
 from cotext.builders.engine import Engine, view_files
-from cotext.builders.groups import Candidates, group_documents
-from cotext.builders.splits import TRAIN, HeldOut
+from cotext.builders.splits.earlier import EarlierSplits
+from cotext.builders.splits.groups import Candidates, group_documents
+from cotext.builders.splits.plan import TRAIN, HeldOut
 from cotext.corpora.recipe import AbstractsSource
 from cotext.documents import DELETION, EXCLUSION, Langs
 from cotext.normalizers.versions import ARTICLE_VERSIONS, SentenceKeys

@@ -24,12 +24,12 @@ from cotext.builders.abstracts.tables import DropReason
 from cotext.builders.counts import Counts
 from cotext.builders.engine import showing_progress, start_engine
 from cotext.builders.job import Job
-from cotext.builders.splits import HeldOut, SplitPlan
+from cotext.builders.splits.plan import HeldOut, SplitPlan
 from cotext.corpora.pieces import Piece
 from cotext.corpora.recipe import Abstracts, AbstractsSource
 from cotext.documents import EXCLUSION
 from cotext.errors import CotextError
-from cotext.normalizers.headings import HeadingMapper
+from cotext.normalizers.headings.mapper import HeadingMapper
 
 # Reading these is a small part of parsing them, so several workers can each read one large file.
 _CHEAP_TO_READ = {"bioc", "lines", "tsv"}

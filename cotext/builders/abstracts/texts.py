@@ -15,9 +15,9 @@ from cotext.documents import (
     SectionTag,
 )
 from cotext.normalizers.cleaning import clean, is_placeholder
-from cotext.normalizers.headings import HeadingMapper
+from cotext.normalizers.headings.mapper import HeadingMapper
+from cotext.normalizers.headings.sections import split_sections
 from cotext.normalizers.languages import is_wrong_language
-from cotext.normalizers.sections import split_sections
 
 Bitext = tuple[list[Section], list[Section]]
 MAX_SENTENCE_CHARACTERS = 10_000

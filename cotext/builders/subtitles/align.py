@@ -10,11 +10,11 @@ from cotext.builders.executors import Task, Workers
 from cotext.builders.lexicons import cached_lexicon, load_lexicon
 from cotext.builders.subtitles.parse import FILMS, CueFilm, films_in, save
 from cotext.cache import cache_entry, key_of
-from cotext.corpora.links import Film, Links, links_of
+from cotext.corpora.readers.subtitles.links import Film, Links, links_of
 from cotext.documents import Bead, Langs
 from cotext.normalizers.alignment import LEARNING_SENTENCES
+from cotext.normalizers.alignment.timed import align_subtitles, on_one_clock
 from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES
-from cotext.normalizers.timed_alignment import align_subtitles, on_one_clock
 
 
 def align_films(

@@ -12,14 +12,14 @@ import pyarrow.parquet as pq
 from msgspec.structs import replace
 
 from cotext.builders.job import Job
-from cotext.builders.splits import TRAIN, in_order
+from cotext.builders.splits.plan import TRAIN, in_order
 from cotext.builders.subtitles.blocks import SplitRows
 from cotext.builders.subtitles.completion import complete
 from cotext.builders.subtitles.pool import Pool
 from cotext.builders.subtitles.rows import pair_rows, window_rows
 from cotext.builders.writing import PendingRows, threads_of, write_split
 from cotext.cache import scratch_folder
-from cotext.corpora.links import CONTEXT_SIZE
+from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE
 from cotext.corpora.recipe import Completion
 from cotext.documents import Langs
 from cotext.release.manifest import Shard
@@ -93,7 +93,7 @@ def _completed(
 
 
 def _retrieve(job: Job, pool: Pool, langs: Langs) -> np.ndarray:
-    from cotext.builders.retrieval import best_matches  # numba and SciPy are slow to import
+    from cotext.builders.retrieval.search import best_matches  # numba and SciPy are slow to import
 
     texts = pool.texts("en" if "en" in langs else langs[0])
     return best_matches(texts, CONTEXT_SIZE, threads=threads_of(job))

@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from cotext.builders.batch_files import CachedBatch, cached_batches
 from cotext.builders.subtitles.parse import Parsed
-from cotext.corpora.links import CONTEXT_SIZE, DropReason, Role, joined
+from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, DropReason, Role, joined
 from cotext.corpora.recipe import Source
 
 _TO_SCREEN = ("opens", "role", "position", "fate", "score", "overlap", "start_ms", "end_ms")

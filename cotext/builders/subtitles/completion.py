@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from cotext.builders.lots import lots_of, mix
+from cotext.builders.sampling import mix, seeded_hashes
 from cotext.builders.subtitles.pool import Pool
-from cotext.corpora.links import CONTEXT_SIZE
+from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE
 from cotext.corpora.recipe import Completion
 
 _ORIGINS = ("random", "copy", "retrieved")
@@ -67,7 +67,7 @@ def complete(
     """`rows` are those of `pool` from `first` on. `matches` are its retrieved rows, best first."""
     lacking = incomplete(rows)
     own = first + lacking
-    hashes = lots_of(rows["id"].take(lacking), seed, "complete")
+    hashes = seeded_hashes(rows["id"].take(lacking), seed, "complete")
     chosen = _others(hashes, own, len(pool))
     origins = np.full(chosen.shape, _RANDOM, np.int8)
     slots: np.ndarray | int = CONTEXT_SIZE

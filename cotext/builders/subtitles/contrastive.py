@@ -8,11 +8,11 @@ from typing import Any
 import pyarrow as pa
 
 from cotext.builders.job import Job
-from cotext.builders.splits import in_order
+from cotext.builders.splits.plan import in_order
 from cotext.builders.subtitles.counts import SourceCount
-from cotext.corpora.links import Counted
 from cotext.corpora.pieces import Piece
-from cotext.corpora.readers.contrastive import ContrastiveSet, read_set
+from cotext.corpora.readers.subtitles.contrastive import ContrastiveSet, read_set
+from cotext.corpora.readers.subtitles.links import Counted
 from cotext.documents import Langs
 from cotext.release.schemas import contrastive_schema
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cotext.corpora.links import Counted
+from cotext.corpora.readers.subtitles.links import Counted
 from cotext.release.manifest import Tally
 
 _UNITS = (

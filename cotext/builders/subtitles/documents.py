@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from cotext.builders.subtitles.blocks import Screened, count_reasons
 from cotext.builders.subtitles.counts import SourceCount
-from cotext.corpora.links import Counted, DropReason, Role
+from cotext.corpora.readers.subtitles.links import Counted, DropReason, Role
 from cotext.normalizers.continuations import join_continuations
 from cotext.normalizers.versions import FILM_VERSIONS, SentenceKeys, VersionRule
 

@@ -7,12 +7,12 @@ from typing import cast
 import numpy as np
 import pyarrow as pa
 
-from cotext.builders.earlier_splits import EarlierSplits
-from cotext.builders.groups import Candidates, group_documents
-from cotext.builders.splits import TRAIN, HeldOut
+from cotext.builders.splits.earlier import EarlierSplits
+from cotext.builders.splits.groups import Candidates, group_documents
+from cotext.builders.splits.plan import TRAIN, HeldOut
 from cotext.builders.subtitles.documents import Documents, film_keys
 from cotext.builders.subtitles.parse import CueFilm
-from cotext.corpora.links import SIDES
+from cotext.corpora.readers.subtitles.links import SIDES
 from cotext.documents import Langs
 from cotext.normalizers.versions import FILM_VERSIONS, SentenceKeys
 

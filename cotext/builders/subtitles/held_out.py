@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
-from cotext.builders.splits import TRAIN
+from cotext.builders.splits.plan import TRAIN
 from cotext.builders.subtitles.blocks import SplitRows
-from cotext.corpora.links import joined
-from cotext.corpora.readers.contrastive import ContrastiveSet
+from cotext.corpora.readers.subtitles.contrastive import ContrastiveSet
+from cotext.corpora.readers.subtitles.links import joined
 from cotext.documents import Langs
 from cotext.normalizers.bulk import hashes_of, without_spaces
 from cotext.normalizers.fingerprints import is_among

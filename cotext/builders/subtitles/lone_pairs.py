@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from cotext.builders.splits import TRAIN, HeldOut, SplitPlan, pair_keys, text_key
+from cotext.builders.splits.plan import TRAIN, HeldOut, SplitPlan, pair_keys, text_key
 from cotext.builders.subtitles.blocks import Screened, SplitRows
-from cotext.corpora.links import SIDES, DropReason, Role, joined
+from cotext.corpora.readers.subtitles.links import SIDES, DropReason, Role, joined
 from cotext.normalizers.bulk import hashes_of
 from cotext.normalizers.fingerprints import fingerprints, is_among
 from cotext.normalizers.versions import FILM_VERSIONS, MIN_SHARE

@@ -9,11 +9,11 @@ import msgspec
 from cotext.builders.executors import Task
 from cotext.builders.job import Job
 from cotext.builders.subtitles.parse import save
-from cotext.corpora.files import InputFile
-from cotext.corpora.links import Counted, Skipped
-from cotext.corpora.opus_alignments import LinkGroup, link_groups
+from cotext.corpora.input_files import InputFile
 from cotext.corpora.pieces import Piece
-from cotext.corpora.readers import opus
+from cotext.corpora.readers.subtitles import opus
+from cotext.corpora.readers.subtitles.links import Counted, Skipped
+from cotext.corpora.readers.subtitles.opus_alignments import LinkGroup, link_groups
 from cotext.documents import Langs
 
 _FILMS_IN_A_TASK = 100

@@ -11,7 +11,9 @@ import numpy as np
 import pyarrow as pa
 
 from cotext.builders.batch_files import BatchWriter
-from cotext.corpora.links import (
+from cotext.corpora.pieces import Piece
+from cotext.corpora.readers.subtitles import contrastive, cue_files, dialogue_tsv, moses, opus
+from cotext.corpora.readers.subtitles.links import (
     LINKS,
     LINKS_IN_A_BATCH,
     Counted,
@@ -21,8 +23,6 @@ from cotext.corpora.links import (
     Role,
     links_of,
 )
-from cotext.corpora.pieces import Piece
-from cotext.corpora.readers import contrastive, cue_files, dialogue_tsv, moses, opus
 from cotext.corpora.recipe import Source
 from cotext.documents import Langs
 

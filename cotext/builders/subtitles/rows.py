@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from cotext.builders.subtitles.blocks import SplitRows
-from cotext.corpora.links import LINKS, Role, joined
+from cotext.corpora.readers.subtitles.links import LINKS, Role, joined
 from cotext.corpora.recipe import Source
 from cotext.documents import Langs
 

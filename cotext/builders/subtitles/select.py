@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cotext.builders.lots import lots_of
-from cotext.builders.splits import DRAWN_SPLITS, TRAIN, HeldOut, SplitPlan
+from cotext.builders.sampling import seeded_hashes
+from cotext.builders.splits.plan import DRAWN_SPLITS, TRAIN, HeldOut, SplitPlan
 from cotext.builders.subtitles.blocks import Screened, SplitRows, count_reasons
 from cotext.builders.subtitles.counts import SourceCount
 from cotext.builders.subtitles.documents import Documents
@@ -19,7 +19,7 @@ from cotext.builders.subtitles.lone_pairs import (
     without_pairs_given_twice,
 )
 from cotext.builders.subtitles.versions import Verdicts, judge_documents
-from cotext.corpora.links import CONTEXT_SIZE, SIDES, Counted, DropReason, Role
+from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, SIDES, Counted, DropReason, Role
 from cotext.corpora.recipe import Subtitles
 
 _SPLITS = [TRAIN, *DRAWN_SPLITS]
@@ -115,7 +115,7 @@ def _with_less_context(training: list[SplitRows], corpus: Subtitles, seed: int) 
     hashes = []
     for rows in training:
         _, ids = rows.block.ids(rows[rows.depths > 0].read("own_id", "numbers"))
-        hashes.append(lots_of(ids, seed, "hide"))
+        hashes.append(seeded_hashes(ids, seed, "hide"))
     limit = np.partition(np.concatenate(hashes), allowed)[allowed]
     return [
         rows.without_context(np.flatnonzero(rows.depths)[own >= limit])

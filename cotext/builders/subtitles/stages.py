@@ -7,7 +7,7 @@ import msgspec
 
 from cotext.builders.executors import Task
 from cotext.builders.job import Job
-from cotext.builders.splits import HeldOut, SplitPlan
+from cotext.builders.splits.plan import HeldOut, SplitPlan
 from cotext.builders.subtitles.assemble import write_completions, write_real_context, write_windows
 from cotext.builders.subtitles.blocks import Screened, read_blocks, screen
 from cotext.builders.subtitles.contrastive import read_sets, write_sets
@@ -26,8 +26,8 @@ from cotext.builders.subtitles.parse import (
     remarks_in,
 )
 from cotext.builders.subtitles.select import Sifted, select_pairs, select_windows, sift
-from cotext.corpora.links import Counted, Skipped
 from cotext.corpora.pieces import Piece
+from cotext.corpora.readers.subtitles.links import Counted, Skipped
 from cotext.corpora.recipe import Source, Subtitles
 from cotext.errors import CotextError
 from cotext.release.manifest import Tally

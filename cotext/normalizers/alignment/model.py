@@ -26,7 +26,7 @@ class Model(NamedTuple):
 
 @cache
 def fitted_model() -> Model:
-    """The weights that benchmarks/align_fit.py wrote."""
+    """The weights that tools/aligner/fit.py wrote."""
     return parse_model(files(__package__).joinpath("weights.json").read_text("utf-8"))
 
 

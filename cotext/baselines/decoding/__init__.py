@@ -1,0 +1,1 @@
+"""Decoding: beam search and sampling, and the translator that runs them."""

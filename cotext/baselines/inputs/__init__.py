@@ -1,0 +1,1 @@
+"""Examples to batches of ids: vocabularies, tokenising, mixing and packing."""

@@ -1,0 +1,1 @@
+"""The models: our Transformer, and the pretrained ones that we can drive."""

@@ -1,0 +1,1 @@
+"""Training: the loop, the train step, the loss, validation and checkpoints."""

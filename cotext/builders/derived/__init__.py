@@ -1,1 +1,0 @@
-"""Rows made from the rows of a release, with no raw files."""

@@ -1,0 +1,1 @@
+"""Retrieval of similar sentences by TF-IDF."""

@@ -1,0 +1,1 @@
+"""Which documents are one article or film, and which of those are held out."""

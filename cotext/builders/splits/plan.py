@@ -1,0 +1,139 @@
+"""Holding out whole articles or films, chosen by a seeded hash of their ids."""
+
+import hashlib
+import heapq
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from cotext.builders.sampling import mix
+from cotext.corpora.recipe import Corpus
+from cotext.errors import CotextError
+
+Aligned = TypeVar("Aligned")
+HeldOut = Mapping[str, str]  # the split of each `group_id` that was drawn
+
+TRAIN = "train"
+# The recipe's key for each size. Test is drawn first, so that a larger dev set leaves it as it was.
+DRAWN_SPLITS = {"test": "test", "validation": "dev"}
+_TEXT_GROUP = "text/"
+_ALIGNMENT_ROUNDS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class SplitPlan:
+    seed: int
+    sizes: Mapping[str, int]  # by split; 0 takes as many as are `kept`
+    kept: HeldOut  # what an earlier release held out
+
+    @classmethod
+    def of(cls, corpus: Corpus, seed: int, kept: HeldOut) -> "SplitPlan":
+        return cls(seed, {split: getattr(corpus, key) for split, key in DRAWN_SPLITS.items()}, kept)
+
+    @property
+    def total(self) -> int:
+        """The most groups that can be drawn."""
+        splits = list(self.kept.values())
+        return sum(size or splits.count(split) for split, size in self.sizes.items())
+
+    def rank(self, group: str) -> int:
+        if (key := text_key(group)) is not None:
+            return int(mix(np.array([key], np.uint64), self.seed)[0])
+        digest = hashlib.md5(f"{self.seed:d}:{group}".encode(), usedforsecurity=False).digest()
+        return int.from_bytes(digest[:8])
+
+    def lone_candidates(self, keys: np.ndarray) -> list[str]:
+        """Of the lone pairs with these `pair_keys`, the groups of the few that may be drawn."""
+        if not self.total:
+            return []
+        kept = np.array([key for key in map(text_key, self.kept) if key is not None], np.uint64)
+        ranks, chosen = mix(keys, self.seed), keys
+        wanted = most = self.total + len(kept) + 1  # one more shows that some are left to train on
+        while most < len(keys):
+            chosen = np.unique(keys[ranks <= np.partition(ranks, most)[most]])
+            if len(chosen) >= wanted:
+                break
+            most, chosen = 4 * most, keys  # the first few were copies of each other
+        present = kept[np.isin(kept, keys)] if len(kept) else kept
+        groups: list[str] = text_groups(np.union1d(chosen, present)).to_pylist()
+        return groups
+
+    def draw(self, groups: Iterable[str]) -> HeldOut:
+        """From the training `groups` that have pairs: first those that are kept, then by rank."""
+        if not self.total:
+            return {}
+        available = set(groups)
+        held_out: dict[str, str] = {}
+        for split, size in self.sizes.items():
+            kept = [group for group in available & self.kept.keys() if self.kept[group] == split]
+            held_out |= dict.fromkeys(sorted(kept, key=self.rank)[: size or None], split)
+        splits = list(held_out.values())
+        vacant = [s for s, size in self.sizes.items() for _ in range(size - splits.count(s))]
+        if vacant:
+            drawn = heapq.nsmallest(len(vacant), available - held_out.keys(), key=self.rank)
+            held_out |= dict(zip(drawn, vacant, strict=False))
+        if 0 < len(available) == len(held_out) and any(self.sizes.values()):
+            raise CotextError(
+                f"holding out {self.sizes['validation']:,} for dev and {self.sizes['test']:,} for "
+                f"test leaves nothing to train on: only {len(available):,} articles or films have "
+                "sentence pairs"
+            )
+        return held_out
+
+    def align_and_draw(
+        self,
+        groups: Collection[str],
+        align: Callable[[list[str]], tuple[Aligned, Iterable[str]]],
+    ) -> tuple[Aligned, HeldOut]:
+        """Draws the held-out groups so that the aligner has learnt from none of them.
+
+        Only aligning tells which groups have pairs, and so can be drawn. `align` is given those of
+        the training `groups` that it may learn from, in a seeded order. It returns its result and
+        the groups to draw from. It is called again if the draw goes past those set aside for it.
+        """
+        ranked = sorted(set(groups), key=self.rank)
+
+        def learnable(plan: SplitPlan) -> list[str]:
+            reserved = plan.total + (plan.total + 3) // 4  # a quarter more, for those without pairs
+            return [group for group in ranked[reserved:] if group not in plan.kept]
+
+        plan = self
+        for _ in range(_ALIGNMENT_ROUNDS):
+            learnt_from = learnable(plan)
+            aligned, available = align(learnt_from)
+            # Whoever builds from the recorded draw starts with this plan, and must get these bytes.
+            plan = replace(plan, kept=plan.draw(available))
+            if learnable(plan) == learnt_from:
+                break
+        return aligned, plan.kept
+
+
+def pair_keys(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """One key for each pair, from the fingerprints of its sides."""
+    return mix(mix(first, 0) ^ second, 1)
+
+
+def text_groups(keys: np.ndarray) -> pa.Array:
+    """The `group_id`s of lone pairs, which their text decides and not their line numbers."""
+    digits = np.frombuffer(keys.astype(">u8").tobytes().hex().encode(), np.uint8).reshape(-1, 16)
+    prefix = np.frombuffer(_TEXT_GROUP.encode(), np.uint8)
+    names = np.hstack([np.broadcast_to(prefix, (len(keys), len(prefix))), digits])
+    offsets = np.arange(len(keys) + 1, dtype=np.int32) * names.shape[1]
+    return pa.StringArray.from_buffers(
+        len(keys), pa.py_buffer(offsets), pa.py_buffer(names.ravel())
+    )
+
+
+def text_key(group: str) -> int | None:
+    """The key from which `text_groups` made `group`, if it did."""
+    digits = group.removeprefix(_TEXT_GROUP)
+    is_key = digits != group and len(digits) == 16 and not digits.strip("0123456789abcdef")
+    return int(digits, 16) if is_key else None
+
+
+def in_order(splits: Iterable[str]) -> list[str]:
+    kinds = [TRAIN, "validation", "test"]
+    return sorted(splits, key=lambda split: (kinds.index(split.partition(".")[0]), split))

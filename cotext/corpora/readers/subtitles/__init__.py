@@ -1,0 +1,1 @@
+"""The formats of subtitles and other dialogue."""

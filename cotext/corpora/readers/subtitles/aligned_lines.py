@@ -1,0 +1,41 @@
+"""Lines that came aligned, to links: what the subtitle readers of text files share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from cotext.corpora.readers.subtitles.links import Role, joined, links_of
+from cotext.normalizers.bulk import clean_all
+from cotext.normalizers.detokenising import detokenise_all, is_tokenised
+
+_LINES_TO_TELL_TOKENS = 2_000
+
+
+class PlainText:
+    """Cleans one language of a file, and detokenises it if its first lines are tokenised."""
+
+    def __init__(self, lang: str) -> None:
+        self._lang = lang
+        self._tokenised: bool | None = None
+
+    def __call__(self, lines: pa.Array) -> pa.Array:
+        if self._tokenised is None:
+            self._tokenised = is_tokenised(lines[:_LINES_TO_TELL_TOKENS].to_pylist())
+        texts = clean_all(lines)
+        return detokenise_all(texts, self._lang) if self._tokenised else texts
+
+
+def line_links(texts: Sequence[pa.Array], positions: np.ndarray, **columns: Any) -> pa.Table:
+    """Links of one line on each side, whose numbers are their positions."""
+    numbers = joined(positions, "-", positions)
+    return links_of(*texts, position=positions, numbers=numbers, bead="1-1", **columns)
+
+
+def lone_pairs(texts: Sequence[pa.Array], name: str, before: int) -> pa.Table:
+    """Pairs without context: each is a document, numbered after the `before` earlier ones."""
+    count = len(texts[0])
+    ids = joined(f"{name}/", np.arange(before + 1, before + count + 1))
+    places, opens = np.zeros(count, np.int32), np.ones(count, bool)
+    return line_links(texts, places, own_id=ids, group_id=ids, opens=opens, role=Role.ALONE)

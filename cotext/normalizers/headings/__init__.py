@@ -1,0 +1,1 @@
+"""Finding the headings of an abstract, and mapping them to section tags."""

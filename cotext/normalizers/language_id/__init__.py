@@ -1,0 +1,1 @@
+"""The model that identifies languages, and a fast screen in front of it."""
