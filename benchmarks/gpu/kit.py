@@ -23,7 +23,7 @@ _SUMS = "SHA256SUMS"
 _CONTENTS = {".gitignore", _SUMS, "run", "benchmarks", "data", "wheels"}
 _ABSTRACTS = ("biomed/WMT-Biomed-Test", "biomed/general")
 _DIALOGUE = ("subtitles/doc_enru", "subtitles/sent_enru", "subtitles/consistency_testsets")
-_BENCHMARKS = ("train*.py", "translate*.py", "gpu/*.py", "gpu/*.toml")
+_BENCHMARKS = ("benchmarks/baselines", "benchmarks/gpu")
 # eole declares servers, spaCy and CTranslate2 too, which do not fit and which it trains without.
 _EOLE, _EOLE_IMPORTS = "eole==0.6.4", ("configargparse", "pydantic", "pyonmttok")
 # The whole build, since some files need libraries that others do not, and then a tiny training.
@@ -66,10 +66,9 @@ def pack_wheels(data: Path, folder: Path, scratch: Path) -> None:
 
 
 def pack_code(kit: Path) -> None:
-    (kit / "benchmarks" / "gpu").mkdir(parents=True)
-    for pattern in _BENCHMARKS:
-        for file in (_PROJECT / "benchmarks").glob(pattern):
-            shutil.copy(file, kit / file.relative_to(_PROJECT))
+    for folder in _BENCHMARKS:
+        compiled = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(_PROJECT / folder, kit / folder, ignore=compiled)
     (kit / "benchmarks" / "gpu" / "run.py").rename(kit / "run")
     (kit / "run").chmod(0o755)
     (kit / ".gitignore").write_text("*\n")  # wherever it lies, for it holds others' text

@@ -14,10 +14,6 @@ from cotext.baselines.experiment import MAIN_RELEASE, Experiment, Source
 from cotext.baselines.runs import Run
 from cotext.baselines.training.trainer import train_run
 from cotext.cache import file_digest, key_of
-from cotext.derived.backtranslation import generate_backtranslation
-from cotext.derived.completion import complete_again
-from cotext.derived.contexts import generate_context
-from cotext.derived.retrieval import generate_retrieved
 from cotext.errors import CotextError
 from cotext.examples import TAG_COLUMNS
 from cotext.files import LOCK, locking
@@ -127,6 +123,12 @@ class Workshop:
     def _derive(
         self, derived: Derived, runs: Sequence[Run], output: Path, options: Mapping[str, Any]
     ) -> Release:
+        # These need DuckDB, which a machine that only trains may lack.
+        from cotext.derived.backtranslation import generate_backtranslation
+        from cotext.derived.completion import complete_again
+        from cotext.derived.contexts import generate_context
+        from cotext.derived.retrieval import generate_retrieved
+
         if runs:
             precision = runs[0].experiment.training.precision
             options = {"device": self.device, "precision": precision, **options}

@@ -277,7 +277,7 @@ def test_other_seeds_change_the_contexts_and_keep_the_splits(reports, release, w
 def test_a_second_call_reuses_everything(reports, release, work, tmp_path, monkeypatch):
     monkeypatch.delattr(Translator, "__init__")
     monkeypatch.delattr("cotext.baselines.training.trainer.Learner")
-    monkeypatch.delattr("cotext.reproduction.run_store.generate_backtranslation")
+    monkeypatch.delattr("cotext.derived.backtranslation.generate_backtranslation")
     cotext.reproduce("subtitles-6", data=release, output=tmp_path, scale="tiny", work=work)
     for suffix in ("json", "md", "svg"):
         name = f"subtitles-6.{suffix}"

@@ -325,7 +325,7 @@ def test_training_needs_none_of_the_builders_libraries(toy, tmp_path):
     program = f"""
 import sys
 sys.modules.update(dict.fromkeys({absent}))
-import cotext
+import cotext, cotext.reproduction.tables
 run = cotext.train("tiny", data=sys.argv[1], output=sys.argv[2], overrides={TOY})
 print(len(cotext.translate(run, ["cat"])))
 cotext.export_marian(run.folder, output="unused")
