@@ -36,6 +36,20 @@ class Division:
 
 
 @dataclass(frozen=True, slots=True)
+class Metadata:
+    """Who made an article or a film, and where it is found: a row of the `metadata` config."""
+
+    year: int | None = None
+    title: str | None = None
+    journal: str | None = None
+    authors: tuple[str, ...] | None = None  # names only, never addresses
+    doi: str | None = None
+    pmid: str | None = None
+    url: str | None = None
+    subjects: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Article:
     """A title and an abstract in any number of languages, neither split nor aligned."""
 
@@ -47,11 +61,12 @@ class Article:
     license: str | None = None
     version: int | None = None  # set where later records replace earlier ones
     identifiers: tuple[str, ...] = ()  # its DOI, PMID and the like, as written
+    metadata: Metadata | None = None
     asides: int = 0  # key points, lay summaries and the like, which were not read
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class AlignedSection:
     """A section that came aligned: in each language a heading and lines."""
 
     lines: tuple[Sequence[str], Sequence[str]]
@@ -65,7 +80,7 @@ class ParallelDocument:
 
     id: str
     group: str
-    blocks: Sequence[Block]
+    blocks: Sequence[AlignedSection]
     original: str | None = None
 
 

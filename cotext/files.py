@@ -1,6 +1,7 @@
-"""Writing files safely: atomic replacement, locks, and outputs that spare the user's own files."""
+"""Files: decoding them, replacing them atomically, locking, and sparing the user's own."""
 
 import hashlib
+import json
 import os
 import re
 import shutil
@@ -29,7 +30,7 @@ class _Written(msgspec.Struct, frozen=True):
 
 
 # A name has its old contents too, for a kill between the recording and the renaming.
-_Record = dict[str, list[_Written]]
+_OutputRecord = dict[str, list[_Written]]
 
 
 @contextmanager
@@ -193,7 +194,7 @@ def _record(unfinished: Path, target: Path) -> None:
         amended.write_bytes(msgspec.json.encode(record))
 
 
-def _record_in(folder: Path) -> _Record:
+def _record_in(folder: Path) -> _OutputRecord:
     try:
         status = (folder / OUTPUT_RECORD).stat()
     except OSError:
@@ -203,13 +204,37 @@ def _record_in(folder: Path) -> _Record:
 
 
 @lru_cache(maxsize=16)
-def _remembered_record(file: Path, version: object) -> _Record:
+def _remembered_record(file: Path, version: object) -> _OutputRecord:
     return _read_record(file)
 
 
-def _read_record(file: Path) -> _Record:
+def _read_record(file: Path) -> _OutputRecord:
     """Without a readable record, every file in the folder is the user's."""
     try:
-        return msgspec.json.decode(file.read_bytes(), type=_Record)
+        return msgspec.json.decode(file.read_bytes(), type=_OutputRecord)
     except (OSError, msgspec.DecodeError):
         return {}
+
+
+def encoding_of(content: bytes, otherwise: str = "utf-8") -> str:
+    """The kind of Unicode that the first bytes announce, as Excel's and PowerShell's do."""
+    announced = json.detect_encoding(content)
+    return otherwise if announced == "utf-8" else announced
+
+
+def require_encoding(name: str) -> None:
+    try:
+        "é".encode(name, "replace")  # refuses codecs that are not for text, such as base64
+    except LookupError:
+        raise CotextError(f"no encoding is called {name!r}; one such name is cp1252") from None
+
+
+def decoded(content: bytes, name: object, encoding: str = "utf-8", advice: str = "") -> str:
+    with suppress(UnicodeError):
+        if "\0" not in (text := content.decode(encoding_of(content, encoding))):
+            return text
+    raise not_text(name, encoding, advice)
+
+
+def not_text(name: object, encoding: str, advice: str) -> CotextError:
+    return CotextError(f"{name}: is not {encoding.upper()} text; save it as UTF-8{advice}")

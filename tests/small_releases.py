@@ -4,8 +4,8 @@ import msgspec
 import pyarrow as pa
 
 from cotext.cards.pages import commit_with_pages
-from cotext.release.accounts import kept_in_rows
-from cotext.release.manifest import Manifest, SourceAccount, Tally
+from cotext.release.counts import kept_in_rows
+from cotext.release.manifest import Manifest, SourceCounts, Tally
 from cotext.release.reader import Release
 from cotext.release.schemas import schema_of
 from cotext.release.writer import writing_release
@@ -73,7 +73,7 @@ def write_release(folder, configs, description="", source=(), **changes):
         manifest = Manifest(cotext_version="0", recipe=recipe, configs=writer.configs, sources={})
         kept = kept_in_rows(Release(writer.folder, manifest))
         counts = {unit: Tally(count, count, {}) for (_, unit), count in kept.items()}
-        changes.setdefault("sources", {"made-up": SourceAccount([], counts)})
+        changes.setdefault("sources", {"made-up": SourceCounts([], counts)})
         return commit_with_pages(writer, msgspec.structs.replace(manifest, **changes))
 
 

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from cotext.errors import CotextError
 from cotext.examples import Layout
-from cotext.text import in_plain_words, layered_settings
+from cotext.settings import in_plain_words, layered_settings
 
 FORMAT_VERSION = 1
 MAIN_RELEASE = "main"

@@ -8,7 +8,7 @@ import pyarrow as pa
 from cotext.release.manifest import Tally
 
 
-class Counts:
+class DropCounts:
     def __init__(self, units: Sequence[str]) -> None:
         self._counts: dict[str, dict[str, Counter[str | None]]] = {
             unit: defaultdict(Counter) for unit in units

@@ -11,7 +11,7 @@ from cotext.builders.splits.plan import HeldOut
 from cotext.cache import cache_entry, code_version, file_digest, key_of
 from cotext.corpora.input_files import InputFile
 from cotext.corpora.pieces import Inputs, Piece
-from cotext.release.manifest import Input, SourceAccount, Tally
+from cotext.release.manifest import Input, SourceCounts, Tally
 from cotext.release.writer import Staging
 
 
@@ -25,7 +25,7 @@ class Job:
     staging: Staging
     earlier: Mapping[str, EarlierSplits]  # by table of the recipe, as is `held_out`
     held_out: dict[str, HeldOut] = field(default_factory=dict)
-    sources: dict[str, SourceAccount] = field(default_factory=dict)
+    sources: dict[str, SourceCounts] = field(default_factory=dict)
     skipped_files: dict[str, str] = field(default_factory=dict)
     _digests: dict[Path, str] = field(default_factory=dict)
 
@@ -48,7 +48,7 @@ class Job:
             named = {file.name_on_disk: file for file in piece.files}
             files.setdefault(piece.source.name, {}).update(named)
         for source, named in files.items():
-            self.sources[source] = SourceAccount(
+            self.sources[source] = SourceCounts(
                 [
                     Input(name, file.path.stat().st_size, self.digest(file))
                     for name, file in sorted(named.items())

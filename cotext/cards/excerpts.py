@@ -7,7 +7,7 @@ from cotext.cards.row_groups import RowGroup, read_rows, row_groups
 from cotext.cards.statistics import PairStatistics
 from cotext.release.reader import Release
 
-Row = dict[str, Any]
+ExcerptRow = dict[str, Any]
 _COLUMNS = ["source", "license", "doc_id", "position", "translation", "bead", "score"]
 _ROWS_EACH_WAY = {"abstracts": 20, "subtitles": 5}
 _UNSCORED_DOCUMENTS = 8
@@ -18,8 +18,8 @@ class Excerpt:
     """Neighbouring rows of one document."""
 
     split: str
-    rows: list[Row]
-    focus: Row  # the least sure row, or the first where the source came aligned
+    rows: list[ExcerptRow]
+    focus: ExcerptRow  # the least sure row, or the first where the source came aligned
     cut_before: bool
     cut_after: bool
 
@@ -43,7 +43,7 @@ def _excerpt(groups: list[RowGroup], number: int, kind: str) -> Excerpt:
     return Excerpt(split, rows, near[number], start in own, stop in own)
 
 
-def completed_window(release: Release, config: str) -> list[tuple[str, Row]]:
+def completed_window(release: Release, config: str) -> list[tuple[str, ExcerptRow]]:
     """An early row whose context was completed: each pair of its window, with its origin."""
     group = row_groups(release, config)[0]
     origins = group.read(["context_origin"])["context_origin"][:500].to_pylist()

@@ -14,7 +14,7 @@ from cotext.cards.redaction import RESTRICTED, redacted
 from cotext.errors import CotextError
 from cotext.normalizers.bulk import hashes_of
 from cotext.normalizers.fingerprints import is_among
-from cotext.release.accounts import counted_configs
+from cotext.release.counts import counted_configs
 from cotext.release.derive import deriving
 from cotext.release.reader import Release
 

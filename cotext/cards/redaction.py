@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow.compute as pc
 from msgspec.structs import replace
 
-from cotext.release.manifest import Input, Manifest, SourceAccount
+from cotext.release.manifest import Input, Manifest, SourceCounts
 from cotext.release.reader import Release
 
 RESTRICTED = "restricted licence"  # the reason under which the licence filter counts its drops
@@ -75,7 +75,7 @@ def _with_sources(recipe: dict[str, Any], tables: dict[str, dict[str, Any]]) -> 
     }
 
 
-def _unnamed(account: SourceAccount, keeps_notes: bool) -> SourceAccount:
+def _unnamed(account: SourceCounts, keeps_notes: bool) -> SourceCounts:
     """A hash would tell anyone who has the file that it was used."""
     inputs = [
         Input(f"{WITHHELD}-input-{number}", each.bytes, WITHHELD)

@@ -12,7 +12,7 @@ from cotext.cards.redaction import WITHHELD
 from cotext.cards.statistics import SCORE_BINS, PairStatistics, Statistics
 from cotext.cards.templating import render
 from cotext.documents import SectionTag
-from cotext.release.accounts import counted_configs
+from cotext.release.counts import counted_configs
 from cotext.release.reader import Release
 
 _SECTION_NAMES: dict[SectionTag, str] = {

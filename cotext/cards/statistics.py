@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cotext.cards.row_groups import RowGroup, row_groups
-from cotext.release.accounts import counted_configs
+from cotext.release.counts import counted_configs
 from cotext.release.reader import Release
 
 SCORE_BINS = 20

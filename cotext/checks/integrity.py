@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from cotext.cache import sha256_of
 from cotext.cards.card import config_listing, read_card
 from cotext.errors import CotextError
-from cotext.release.accounts import kept_by_account, kept_in_rows
+from cotext.release.counts import kept_by_counts, kept_in_rows
 from cotext.release.manifest import CARD, MANIFEST, Config, Shard
 from cotext.release.reader import Release
 from cotext.release.schemas import schema_of
@@ -97,7 +97,7 @@ def check_accounts(release: Release) -> Iterator[str]:
                     f"{MANIFEST}: {source} read {tally.read:,} {unit}, "
                     f"but kept {tally.kept:,} and dropped {dropped:,}"
                 )
-    stated, held = kept_by_account(release.manifest), kept_in_rows(release)
+    stated, held = kept_by_counts(release.manifest), kept_in_rows(release)
     for source, unit in dict.fromkeys([*stated, *held]):
         if stated[source, unit] != held[source, unit]:
             yield (

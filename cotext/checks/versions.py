@@ -9,7 +9,7 @@ from cotext.builders.engine import batches, literal
 from cotext.builders.splits.plan import DRAWN_SPLITS
 from cotext.checks.views import Views, problem_line
 from cotext.normalizers.versions import ARTICLE_VERSIONS, FILM_VERSIONS, SentenceKeys, find_versions
-from cotext.release.accounts import counted_configs
+from cotext.release.counts import counted_configs
 from cotext.release.manifest import Manifest
 
 # By recipe table. The shares are above the builders', which also compare text that they later drop.

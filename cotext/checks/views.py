@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from cotext.builders.engine import Engine, literal, view_files
-from cotext.release.accounts import counted_configs
+from cotext.release.counts import counted_configs
 from cotext.release.reader import Release
 from cotext.release.schemas import schema_of
 

@@ -158,7 +158,7 @@ def command(
     FILE alone holds JSON lines of {id, src, tgt}, each side a list of sentences or a string.
     With TRANSLATION, both are text files of a sentence a line. Prints lines of {id, beads, scores}.
     """
-    from cotext.text import require_encoding
+    from cotext.files import require_encoding
 
     require_encoding(encoding)
     if split and not (translation and langs):

@@ -29,8 +29,8 @@ from cotext.corpora.readers.text.text_lines import (
     split_lines,
 )
 from cotext.errors import CotextError
+from cotext.files import decoded, encoding_of, not_text
 from cotext.release.manifest import CARD, MANIFEST, REPORT
-from cotext.text import decoded, encoding_of, not_text
 
 MAX_EXPANSION = 200  # XML compresses some ten times
 _EXPANSION_ALWAYS_ALLOWED = 128 << 20

@@ -70,7 +70,7 @@ class Places:
 
 
 @dataclass(frozen=True, slots=True)
-class _Name:
+class _SplitWords:
     """A file's name, parted into the word for a split and the rest."""
 
     split: str | None
@@ -108,7 +108,7 @@ def folder_split(folders: Sequence[str]) -> str | None:
 
 
 def _by_name(
-    names: Mapping[InputFile, _Name], films: Collection[InputFile]
+    names: Mapping[InputFile, _SplitWords], films: Collection[InputFile]
 ) -> Iterator[tuple[InputFile, str]]:
     """`blood-test.tsv` is a test set only beside `train.tsv`, `blood-train.tsv` or `blood.tsv`."""
     alike = defaultdict(set)
@@ -128,7 +128,7 @@ def _by_name(
             yield file, name.split
 
 
-def _parted(file: InputFile, langs: Langs) -> _Name:
+def _parted(file: InputFile, langs: Langs) -> _SplitWords:
     name = file.plain_name.name
     words = [
         word
@@ -139,14 +139,14 @@ def _parted(file: InputFile, langs: Langs) -> _Name:
     ]
     marks = {place: match for place, word in enumerate(words) if (match := _WORD.fullmatch(word))}
     if len(marks) != 1 or (words[0].lower() in _ARTICLES and len(words) == 2):
-        return _Name(None, tuple(words))
+        return _SplitWords(None, tuple(words))
     ((place, mark),) = marks.items()
     rest = (*words[:place], *words[place + 1 :])
     is_plain = mark[0].islower() and place in (0, len(rest)) and " " not in name
     is_dotted = mark[0] in name.split(".")[:2] or (len(rest) == 1 and f".{mark[0]}." in name)
     # WMT's old test sets often serve as training text.
     is_clear = not mark["wmt"] and (not rest or (is_plain and is_dotted))
-    return _Name(_split_of(mark), rest, is_plain, is_clear)
+    return _SplitWords(_split_of(mark), rest, is_plain, is_clear)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -11,8 +11,9 @@ from msgspec import Meta, Struct
 
 from cotext.documents import Langs
 from cotext.errors import CotextError
+from cotext.files import require_encoding
 from cotext.normalizers.languages import language_code, parse_pair
-from cotext.text import in_plain_words, layered_settings, require_encoding
+from cotext.settings import in_plain_words, layered_settings
 
 FORMAT_VERSION = 1
 BUILT_IN = Path(__file__).parent / "recipes"
@@ -31,7 +32,7 @@ _PATTERNS = {
 _NAME, _TAG, _SPLIT, _SHA256, _ADDRESS = (Meta(pattern=pattern) for pattern in _PATTERNS)
 
 Name = Annotated[str, _NAME]
-Tag = Annotated[str, _TAG]
+CorpusTag = Annotated[str, _TAG]
 SplitName = Annotated[str, _SPLIT]
 Sha256 = Annotated[str, _SHA256]
 Count = Annotated[int, Meta(ge=0)]
@@ -86,7 +87,7 @@ class Source(Settings, frozen=True, kw_only=True):
 
 class AbstractsSource(Source, frozen=True, kw_only=True):
     domain: Literal["M", "G"] = "M"
-    corpus: Tag | None = None  # the name in upper case unless given
+    corpus: CorpusTag | None = None  # the name in upper case unless given
     monolingual: bool = False  # also take English-only PubMed records and unpaired text files
 
     @property
@@ -100,6 +101,7 @@ class Corpus(Settings, frozen=True, kw_only=True):
     langs: tuple[str, ...] = ()
     dev: Count = 0
     test: Count = 0
+    test_from_year: Count | None = None
     min_score: Share = 0.5
     sources: tuple[Source, ...]
 

@@ -18,7 +18,7 @@ from cotext.cache import key_of
 from cotext.checks.leaks import has_held_out_sentence, held_out_keys
 from cotext.derived import ATTEMPTS
 from cotext.derived.chunks import ChunkedWork
-from cotext.derived.outcomes import Fates, Outcome, made_of
+from cotext.derived.outcomes import DropReasons, Outcome, made_of
 from cotext.derived.steps import derive_release, require_counts
 from cotext.errors import CotextError, needing_extra
 from cotext.examples import BACK_TRANSLATED, Level
@@ -97,7 +97,7 @@ def _add_backtranslations(
     """
     parent, monolingual, langs = child.parent, f"{written}-monolingual", sorted([written, made])
     kind = parent.config(monolingual).kind.removesuffix("-monolingual")
-    name, fates = "-".join([*langs, "backtranslated"]), Fates()
+    name, fates = "-".join([*langs, "backtranslated"]), DropReasons()
     schema = schema_of(kind, langs, parent.config(monolingual).predicted)
 
     def new_rows() -> Iterator[pa.RecordBatch]:

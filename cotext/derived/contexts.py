@@ -18,7 +18,7 @@ from cotext.cache import key_of
 from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE
 from cotext.derived import ATTEMPTS
 from cotext.derived.chunks import ChunkedWork
-from cotext.derived.outcomes import Fates, Outcome, made_of
+from cotext.derived.outcomes import DropReasons, Outcome, made_of
 from cotext.derived.steps import derive_release, require_counts
 from cotext.errors import CotextError, needing_extra
 from cotext.release.derive import Derivation
@@ -113,7 +113,7 @@ def _add_contexts(
 
     A row that got none keeps the context that it had.
     """
-    parent, name, fates = child.parent, f"{config}-generated", Fates()
+    parent, name, fates = child.parent, f"{config}-generated", DropReasons()
 
     def completed(rows: pa.RecordBatch) -> pa.RecordBatch:
         lacking = incomplete(rows)

@@ -12,7 +12,7 @@ from cotext.release.manifest import Tally
 Outcome = list[str] | str  # the sentences made for a row, or why there are none
 
 
-class Fates:
+class DropReasons:
     """What became of each source's rows."""
 
     def __init__(self) -> None:

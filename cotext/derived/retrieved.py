@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from cotext.builders.retrieval.search import NO_MATCH, best_matches
 from cotext.builders.subtitles.pool import Pool
 from cotext.cache import scratch_folder
-from cotext.derived.outcomes import Fates, spread
+from cotext.derived.outcomes import DropReasons, spread
 from cotext.errors import CotextError
 from cotext.release.derive import Derivation
 from cotext.release.manifest import Tally
@@ -30,7 +30,7 @@ class Query:
 
 def add_retrieved(child: Derivation, config: str, query: Query, threads: int) -> Tally:
     """A pair that several titles find is written once, with its own source and licence."""
-    parent, fates = child.parent, Fates()
+    parent, fates = child.parent, DropReasons()
     first_lang, second_lang = parent.config(config).langs
     titles = _titles(parent, config, query)
     if not any(map(len, _searched(parent, config, query))):

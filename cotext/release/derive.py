@@ -16,8 +16,8 @@ from pathlib import Path
 import msgspec
 
 from cotext.errors import CotextError
-from cotext.release.accounts import kept_by_account, kept_in_rows, recounted
-from cotext.release.manifest import Config, Manifest, Shard, SourceAccount, Tally
+from cotext.release.counts import kept_by_counts, kept_in_rows, recounted
+from cotext.release.manifest import Config, Manifest, Shard, SourceCounts, Tally
 from cotext.release.reader import Release, open_release
 from cotext.release.schemas import schema_of
 from cotext.release.shards import Batches
@@ -109,8 +109,8 @@ class Derivation(Staging):
             shutil.copyfile(old, new)
         return shard
 
-    def _accounts(self, child: Release, reason: str) -> dict[str, SourceAccount]:
-        before, after = kept_by_account(self.parent.manifest), kept_in_rows(child)
+    def _accounts(self, child: Release, reason: str) -> dict[str, SourceCounts]:
+        before, after = kept_by_counts(self.parent.manifest), kept_in_rows(child)
         sources = child.manifest.sources
         counts = {source: dict(account.counts) for source, account in sources.items()}
         if unknown := {source for source, _ in [*after, *self._tallies]} - sources.keys():

@@ -57,7 +57,7 @@ class Input(Struct, frozen=True):
     sha256: str
 
 
-class SourceAccount(Struct, frozen=True):
+class SourceCounts(Struct, frozen=True):
     inputs: list[Input]
     counts: dict[str, Tally]  # by unit, such as documents or pairs
     notes: dict[str, int] = {}  # what was counted and kept
@@ -68,7 +68,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
     cotext_version: str
     recipe: dict[str, Any]
     configs: dict[str, Config]
-    sources: dict[str, SourceAccount]
+    sources: dict[str, SourceCounts]
     absent_sources: list[str] = []
     skipped_files: dict[str, str] = {}  # name: reason
     # For each table of the recipe, the `group_id`s that were drawn for each split.

@@ -2,13 +2,13 @@ import pytest
 
 from cotext import filter_licenses, verify
 from cotext.cards.uploads import recipe_alone, whole_release
-from cotext.release.manifest import Input, SourceAccount, Tally, parse_manifest
+from cotext.release.manifest import Input, SourceCounts, Tally, parse_manifest
 from tests.small_releases import files_of, pair, write_release
 
 
 def account(rows, *names, **notes):
     inputs = [Input(name, 5, f"hash of {name}") for name in names]
-    return SourceAccount(inputs, {"pairs": Tally(rows, rows, {})}, notes)
+    return SourceCounts(inputs, {"pairs": Tally(rows, rows, {})}, notes)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import lxml.html
 import pytest
 
 from cotext.release import shards
-from cotext.release.manifest import SourceAccount, Tally
+from cotext.release.manifest import SourceCounts, Tally
 from tests.small_releases import line, pair, write_release
 
 MARKUP = "</td><script>document.title = 'ran'</script><img src=x> \"&amp;' {{ 6 * 7 }}"
@@ -36,7 +36,7 @@ def test_charts_show_the_counts(tmp_path):
         pair("a", 2, "é" * 14, score=0.97, **odd),
         pair("b", 0, "x" * 99, **odd),
     ]
-    sources = {"made-up": SourceAccount([], {"pairs": Tally(1504, 4, {"low score": 1500})})}
+    sources = {"made-up": SourceCounts([], {"pairs": Tally(1504, 4, {"low score": 1500})})}
     page = report_of(tmp_path, {"en-fr": {"train": rows[:3], "test": rows[3:]}}, sources=sources)
 
     def bars(chart):

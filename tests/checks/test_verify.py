@@ -10,7 +10,7 @@ from cotext import build, filter_licenses, verify
 from cotext.cache import sha256_of
 from cotext.commands.cli import main
 from cotext.errors import CotextError
-from cotext.release.manifest import Input, SourceAccount, Tally
+from cotext.release.manifest import Input, SourceCounts, Tally
 from tests.small_releases import line, nested, pair, row, write_release
 
 LONG = "Forty-two patients were followed for eleven months after surgery."
@@ -216,7 +216,7 @@ def test_a_card_without_a_hash(release):
     ],
 )
 def test_accounts_that_do_not_add_up(tmp_path, tally, expected):
-    write_release(tmp_path, abstracts(), sources={"made-up": SourceAccount([], {"pairs": tally})})
+    write_release(tmp_path, abstracts(), sources={"made-up": SourceCounts([], {"pairs": tally})})
     assert problems(tmp_path) == [f"manifest.json: {expected}"]
 
 
@@ -240,7 +240,7 @@ def test_against_says_which_rows_changed_and_why(tmp_path):
     def built(name, rows, sha256, **more):
         counts = {"pairs": Tally(4, 4, {})}
         inputs = [Input("a.xml", 1, sha256), Input(f"{name}/b.xml", 1, "b"), Input(name, 1, name)]
-        sources = {"made-up": SourceAccount(inputs, counts)}
+        sources = {"made-up": SourceCounts(inputs, counts)}
         return write_release(tmp_path / name, {"en-fr": rows}, sources=sources, **more).folder
 
     old = built("old", {"train": [A0, A1, pair("b", 0)], "test": [HELD]}, "0")

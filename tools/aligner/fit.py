@@ -31,7 +31,7 @@ from cotext.normalizers.alignment.lattice import marginals
 from cotext.normalizers.alignment.layout import read_layout
 from cotext.normalizers.alignment.learning import learn_lexicon
 from cotext.normalizers.alignment.lexicon import Lexicon
-from cotext.normalizers.alignment.model import Model, Network, fitted_model
+from cotext.normalizers.alignment.model import AlignerModel, BeadNetwork, fitted_model
 from cotext.normalizers.alignment.shortlist import WEIGHTS, score_band
 from tools.aligner.tuning import derive_corpora, derive_plain_corpora
 
@@ -130,7 +130,7 @@ def fit_shortlist(problems: Sequence[Problem], start: Floats) -> Floats:
     return fitted
 
 
-def gather_evidence(gold: Gold, lexicon: Lexicon, model: Model) -> Example:
+def gather_evidence(gold: Gold, lexicon: Lexicon, model: AlignerModel) -> Example:
     bitext, layout = tokenise(gold.src, gold.tgt), read_layout(gold.src, gold.tgt)
     found = find_candidates(bitext, layout, lexicon, model.shortlist)
     tables = torch.from_numpy(found.pairs).half(), torch.from_numpy(found.singles).half()
@@ -138,7 +138,7 @@ def gather_evidence(gold: Gold, lexicon: Lexicon, model: Model) -> Example:
     return Example(found.edges, penalties, found.quick_scores, tables, rows)
 
 
-def fit_networks(problems: Sequence[Problem], model: Model, epochs: int) -> Model:
+def fit_networks(problems: Sequence[Problem], model: AlignerModel, epochs: int) -> AlignerModel:
     examples = [gather_evidence(gold, lexicon, model) for gold, lexicon in problems]
     torch.manual_seed(0)
     pairs, singles = _network(PAIR_COLUMNS, 64, 32, 1), _network(SINGLE_COLUMNS, 32, 1)
@@ -146,7 +146,7 @@ def fit_networks(problems: Sequence[Problem], model: Model, epochs: int) -> Mode
     return model._replace(pairs=_layers(pairs), singles=_layers(singles))
 
 
-def gather_doubts(gold: Gold, lexicon: Lexicon, model: Model, encoder: Encoder) -> Example:
+def gather_doubts(gold: Gold, lexicon: Lexicon, model: AlignerModel, encoder: Encoder) -> Example:
     bitext, layout = tokenise(gold.src, gold.tgt), read_layout(gold.src, gold.tgt)
     edges, scores = score_beads(bitext, layout, lexicon, model)
     doubts = find_doubts(edges, scores, gold.src, gold.tgt, encoder)
@@ -172,7 +172,7 @@ def _network(*sizes: int) -> torch.nn.Sequential:
     return torch.nn.Sequential(*itertools.chain(*layers))[:-1]
 
 
-def _layers(network: torch.nn.Sequential) -> Network:
+def _layers(network: torch.nn.Sequential) -> BeadNetwork:
     return tuple(
         torch.cat([layer.weight.T, layer.bias[None]]).detach().numpy()
         for layer in network
@@ -180,7 +180,7 @@ def _layers(network: torch.nn.Sequential) -> Network:
     )
 
 
-def pose_problems(corpora: Sequence[list[Gold]], model: Model) -> Iterator[Problem]:
+def pose_problems(corpora: Sequence[list[Gold]], model: AlignerModel) -> Iterator[Problem]:
     """Each document with the lexicon that `model` learns from its corpus."""
     random = Random(0)
     for corpus in corpora:
@@ -222,7 +222,7 @@ def cut_gold(gold: Gold, pairs: int) -> list[Gold]:
     ]
 
 
-def report(corpora: Sequence[tuple[str, list[Gold]]], model: Model) -> None:
+def report(corpora: Sequence[tuple[str, list[Gold]]], model: AlignerModel) -> None:
     for name in sorted({name for name, _ in corpora}):
         golds, aligned = [], []
         for corpus in (corpus for own, corpus in corpora if own == name):
@@ -231,7 +231,7 @@ def report(corpora: Sequence[tuple[str, list[Gold]]], model: Model) -> None:
         click.echo(f"{name:14} {strict_f1(golds, aligned):.4f}  {calibration(golds, aligned)}")
 
 
-def write_model(model: Model, path: Path) -> None:
+def write_model(model: AlignerModel, path: Path) -> None:
     def rounded(array: Floats) -> object:
         return array.astype(float).round(4).tolist()
 
@@ -242,7 +242,7 @@ def write_model(model: Model, path: Path) -> None:
     path.write_text(json.dumps(fields, separators=(",", ":")).replace("],", "],\n") + "\n")
 
 
-def _derived_problems(data: Path, model: Model) -> list[Problem]:
+def _derived_problems(data: Path, model: AlignerModel) -> list[Problem]:
     corpora = derive_corpora(data, CORPORA, held_out=False)
     return list(pose_problems([corpus for _, corpus in corpora], model))
 

@@ -11,7 +11,7 @@ from cotext.corpora.readers.text.text_lines import (
     split_lines,
 )
 from cotext.errors import CotextError
-from cotext.text import decoded
+from cotext.files import decoded
 
 
 def read_lines(file: str | Path) -> list[str]:

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from cotext.builders.abstracts import tables
 from cotext.builders.abstracts.rows import pair_rows, screened_pairs
-from cotext.builders.abstracts.select import Entry, Selection
+from cotext.builders.abstracts.select import Entry, SelectedDocuments
 from cotext.builders.abstracts.tables import PairRow, batch_of
 from cotext.builders.abstracts.texts import Bitext
 from cotext.builders.batch_files import BatchWriter, CachedBatch, cached_batches
@@ -27,7 +27,7 @@ _BITEXT = msgspec.msgpack.Decoder(Bitext)
 _WORK_A_BYTE = 2  # the cache is compressed
 
 
-def learn(parsed: Sequence[Entry], selection: Selection, groups: Sequence[str]) -> Path:
+def learn(parsed: Sequence[Entry], selection: SelectedDocuments, groups: Sequence[str]) -> Path:
     """The file of a lexicon learnt from the documents of the first few `groups`."""
     batches = [
         (batch, selection.find(entry.ordinals(batch.read("number")["number"].to_numpy())))

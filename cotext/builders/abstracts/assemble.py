@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from cotext.builders.abstracts.decide import RowBatch
 from cotext.builders.abstracts.nesting import nest_by_document
-from cotext.builders.abstracts.select import Selection
+from cotext.builders.abstracts.select import SelectedDocuments
 from cotext.builders.abstracts.tables import SIDES, with_columns
 from cotext.builders.job import Job
 from cotext.builders.splits.plan import TRAIN, in_order, text_groups
@@ -20,7 +20,9 @@ from cotext.documents import Langs
 from cotext.release.schemas import documents_schema
 
 
-def write_pairs(job: Job, batches: Sequence[RowBatch], selection: Selection, langs: Langs) -> None:
+def write_pairs(
+    job: Job, batches: Sequence[RowBatch], selection: SelectedDocuments, langs: Langs
+) -> None:
     """The config of pairs, and the one that nests them by document."""
     name, schema = "-".join(langs), documents_schema(langs)
 
@@ -46,7 +48,9 @@ def write_pairs(job: Job, batches: Sequence[RowBatch], selection: Selection, lan
         write_split(job, f"{name}-documents", split, "abstracts-documents", langs, rows)
 
 
-def write_sentences(job: Job, batches: Sequence[RowBatch], selection: Selection, lang: str) -> None:
+def write_sentences(
+    job: Job, batches: Sequence[RowBatch], selection: SelectedDocuments, lang: str
+) -> None:
     def sentences(batch: RowBatch, split: str) -> pa.RecordBatch:
         rows = _with_documents(batch, split, selection)
         return with_columns(rows, id=joined(rows["doc_id"], f":{lang}", rows["position"]))
@@ -74,7 +78,7 @@ def _pending(
     return [PendingRows(count(batch, split), partial(make, batch, split)) for batch in batches]
 
 
-def _with_documents(batch: RowBatch, split: str, selection: Selection) -> pa.RecordBatch:
+def _with_documents(batch: RowBatch, split: str, selection: SelectedDocuments) -> pa.RecordBatch:
     """The rows of `split`, with the columns that their documents and their source decide."""
     chosen, source = batch.is_in(split), batch.source
     wanted = (name for name in batch.rows.names if name not in ("overlap_keys", "duplicate_key"))

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cotext.builders.abstracts import tables
-from cotext.builders.abstracts.select import Entry, Selection, repeats
+from cotext.builders.abstracts.select import Entry, SelectedDocuments, repeats
 from cotext.builders.abstracts.tables import DropReason
 from cotext.builders.batch_files import CachedBatch, cached_batches
 from cotext.builders.sampling import mix
@@ -65,7 +65,9 @@ class RowBatch:
         return replace(self, reasons=np.where(rows & self.is_kept, np.uint8(reason), self.reasons))
 
 
-def read_pairs(entries: Iterable[Entry], selection: Selection, min_score: float) -> list[RowBatch]:
+def read_pairs(
+    entries: Iterable[Entry], selection: SelectedDocuments, min_score: float
+) -> list[RowBatch]:
     batches = _read(entries, tables.PAIRS, selection)
     return [_thresholded(batch, min_score) for batch in batches]
 
@@ -74,7 +76,9 @@ def read_lone_pairs(entries: Iterable[Entry]) -> list[RowBatch]:
     return [_thresholded(batch, 0) for batch in _read(entries, tables.LONE_PAIRS, None)]
 
 
-def read_sentences(entries: Iterable[Entry], lang: str, selection: Selection) -> list[RowBatch]:
+def read_sentences(
+    entries: Iterable[Entry], lang: str, selection: SelectedDocuments
+) -> list[RowBatch]:
     """Monolingual text is for training only."""
     batches = []
     for batch in _read(entries, lang, selection):
@@ -110,7 +114,7 @@ def lone_candidates(batches: Sequence[RowBatch], plan: SplitPlan) -> list[str]:
     return plan.lone_candidates(np.concatenate(keys))
 
 
-def drawable_groups(batches: Sequence[RowBatch], selection: Selection) -> list[str]:
+def drawable_groups(batches: Sequence[RowBatch], selection: SelectedDocuments) -> list[str]:
     """The training articles that have pairs."""
     has_pairs = np.zeros(len(selection.documents), bool)
     for batch in batches:
@@ -124,7 +128,7 @@ def drawable_groups(batches: Sequence[RowBatch], selection: Selection) -> list[s
 class HeldOutSets:
     """Moves the drawn pairs to their splits, and keeps all that is held out from training."""
 
-    def __init__(self, held_out: HeldOut, selection: Selection) -> None:
+    def __init__(self, held_out: HeldOut, selection: SelectedDocuments) -> None:
         codes = np.array([0, *(1 + _DRAWN.index(split) for split in held_out.values())], np.uint8)
         places = pc.index_in(selection.documents["group_id"], pa.array(list(held_out), pa.string()))
         drawn = codes[pc.fill_null(places, -1).to_numpy() + 1]
@@ -180,7 +184,7 @@ def held_out_keys(batches: Iterable[RowBatch]) -> pa.Array:
     return pa.concat_arrays(keys).unique()
 
 
-def without_duplicates(batches: Sequence[RowBatch], selection: Selection) -> list[RowBatch]:
+def without_duplicates(batches: Sequence[RowBatch], selection: SelectedDocuments) -> list[RowBatch]:
     """Of equal training rows the first stays. So it does among the copies of what is drawn."""
     compared, keys = [], [np.empty(0, np.uint64)]
     for batch in batches:
@@ -201,7 +205,9 @@ def without_duplicates(batches: Sequence[RowBatch], selection: Selection) -> lis
     return decided
 
 
-def _read(entries: Iterable[Entry], name: str, selection: Selection | None) -> Iterator[RowBatch]:
+def _read(
+    entries: Iterable[Entry], name: str, selection: SelectedDocuments | None
+) -> Iterator[RowBatch]:
     for entry in entries:
         for rows in cached_batches(entry.folder / name):
             columns = rows.read("number", "reason")

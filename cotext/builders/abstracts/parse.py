@@ -58,7 +58,7 @@ READERS: dict[str, Any] = {
 _BATCH_CHARACTERS = 2_000_000  # some 600 abstracts; a batch is one task of the align stage
 _CHARACTERS_A_RECORD = 60  # what its row costs
 
-_Document = Article | ParallelDocument | Notice
+_Unparsed = Article | ParallelDocument | Notice
 
 
 class _SideTexts(NamedTuple):
@@ -97,10 +97,10 @@ def parse_piece(
                 writer.write(name, rows)
 
 
-def _batches(records: Iterable[Record]) -> Iterator[tuple[int, ParallelLines | list[_Document]]]:
+def _batches(records: Iterable[Record]) -> Iterator[tuple[int, ParallelLines | list[_Unparsed]]]:
     """Each batch, after the number of its first record. Each of its lines counts as a record."""
     number = size = 0
-    waiting: list[_Document] = []
+    waiting: list[_Unparsed] = []
     for record in records:
         if waiting and (size >= _BATCH_CHARACTERS or isinstance(record, ParallelLines)):
             yield number, waiting
@@ -156,7 +156,7 @@ class _DocumentBatch:
     """The rows of each table that some documents give."""
 
     def __init__(
-        self, first_number: int, documents: Sequence[_Document], langs: Langs, mapper: HeadingMapper
+        self, first_number: int, documents: Sequence[_Unparsed], langs: Langs, mapper: HeadingMapper
     ) -> None:
         self._langs, self._mapper = langs, mapper
         self._records: list[RecordRow] = []

@@ -11,10 +11,10 @@ import pyarrow.compute as pc
 
 from cotext.builders.abstracts import tables
 from cotext.builders.abstracts.tables import SIDES, DropReason, RecordRow, schema_for
-from cotext.builders.counts import Counts
+from cotext.builders.counts import DropCounts
 from cotext.builders.engine import Engine, view_files
 from cotext.builders.splits.earlier import EarlierSplits
-from cotext.builders.splits.groups import Candidates, group_documents
+from cotext.builders.splits.groups import GroupMembers, group_documents
 from cotext.builders.splits.plan import TRAIN, HeldOut
 from cotext.corpora.recipe import AbstractsSource
 from cotext.documents import DELETION, EXCLUSION, Langs
@@ -44,7 +44,7 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Selection:
+class SelectedDocuments:
     """The documents that stay, by ordinal. A lone pair is none of them."""
 
     documents: pa.RecordBatch  # ordinal, own_id, group_id, license, original, parallel_sentences
@@ -63,7 +63,7 @@ class Selection:
         return np.where(known.take(indices, mode="clip") == ordinals, indices, -1)
 
 
-def read_records(engine: Engine, entries: Sequence[Entry], counts: Counts) -> pa.RecordBatch:
+def read_records(engine: Engine, entries: Sequence[Entry], counts: DropCounts) -> pa.RecordBatch:
     """The records that hold text, with the reason why a revision or a repeat is `dropped`.
 
     Notices, which are most of PubMed, are counted here and never leave the engine.
@@ -136,8 +136,8 @@ def select(
     excluded_ids: pa.Array,
     langs: Langs,
     earlier: EarlierSplits,
-    counts: Counts,
-) -> Selection:
+    counts: DropCounts,
+) -> SelectedDocuments:
     """Joins the versions of each article, and drops excluded and duplicate documents."""
     is_live, is_training = _flags(records["dropped"].is_null()), _flags(records["is_training"])
 
@@ -147,7 +147,7 @@ def select(
 
     own_groups = records["group_id"]
     merits = np.where(is_live, records["parallel_sentences"].to_numpy(), -1)
-    candidates = Candidates(own_groups, merits, sentences, records["identifiers"])
+    candidates = GroupMembers(own_groups, merits, sentences, records["identifiers"])
     groups = group_documents(candidates, langs, ARTICLE_VERSIONS, earlier)
     leaders, is_joined = groups.leaders, _flags(pc.not_equal(groups.ids, own_groups))
 
@@ -174,7 +174,7 @@ def select(
 
     columns = records.select(["ordinal", "own_id", "license", "original", "parallel_sentences"])
     group_ids = pc.if_else(is_training, groups.ids, own_groups)
-    return Selection(
+    return SelectedDocuments(
         documents=columns.append_column("group_id", group_ids).filter(stays),
         is_training=is_training[stays],
         is_held=np.isin(leaders, leaders[is_live & ~is_training])[stays],

@@ -14,14 +14,14 @@ from cotext.builders.abstracts.decide import RowBatch
 from cotext.builders.abstracts.parse import READERS, parse_piece
 from cotext.builders.abstracts.select import (
     Entry,
-    Selection,
+    SelectedDocuments,
     names_of,
     read_exclusions,
     read_records,
     select,
 )
 from cotext.builders.abstracts.tables import DropReason
-from cotext.builders.counts import Counts
+from cotext.builders.counts import DropCounts
 from cotext.builders.engine import showing_progress, start_engine
 from cotext.builders.job import Job
 from cotext.builders.splits.plan import HeldOut, SplitPlan
@@ -45,7 +45,7 @@ def plan(job: Job, corpus: Abstracts) -> list[Piece]:
 
 
 def build(job: Job, corpus: Abstracts, pieces: list[Piece]) -> None:
-    langs, counts = corpus.pair, Counts(_UNITS)
+    langs, counts = corpus.pair, DropCounts(_UNITS)
     with start_engine(job.workers.count) as engine:
         parsed = _parse(job, corpus, pieces)
         with showing_progress(engine, "select"):
@@ -114,7 +114,7 @@ def _shares(pieces: list[Piece], workers: int) -> Iterator[tuple[int, tuple[int,
 
 
 def _apply_exclusions(
-    exclusions: pa.Table, records: pa.RecordBatch, lone_pairs: list[RowBatch], counts: Counts
+    exclusions: pa.Table, records: pa.RecordBatch, lone_pairs: list[RowBatch], counts: DropCounts
 ) -> list[RowBatch]:
     """Counts the ids that name nothing apart, and drops the lone pairs that the others name."""
     if not exclusions:
@@ -137,7 +137,7 @@ def _align_and_draw(
     job: Job,
     corpus: Abstracts,
     parsed: list[Entry],
-    selection: Selection,
+    selection: SelectedDocuments,
     lone_pairs: list[RowBatch],
 ) -> tuple[list[RowBatch], HeldOut]:
     plan = SplitPlan.of(corpus, job.seed, selection.kept)
@@ -160,7 +160,7 @@ def _align_and_draw(
     return plan.align_and_draw(groups.to_pylist() + lone_groups, aligned)
 
 
-def _count_rows(batch: RowBatch, unit: str, counts: Counts) -> None:
+def _count_rows(batch: RowBatch, unit: str, counts: DropCounts) -> None:
     by_reason = {DropReason(code): int(n) for code, n in enumerate(np.bincount(batch.reasons))}
     by_reason.pop(DropReason.DOCUMENT_DROPPED, None)
     if batch.documents is None:
@@ -169,7 +169,7 @@ def _count_rows(batch: RowBatch, unit: str, counts: Counts) -> None:
     counts.add(unit, batch.source.name, {reason.label: n for reason, n in by_reason.items()})
 
 
-def _refuse_if_empty(job: Job, corpus: Abstracts, counts: Counts, languages: list[str]) -> None:
+def _refuse_if_empty(job: Job, corpus: Abstracts, counts: DropCounts, languages: list[str]) -> None:
     """`languages` are those that the documents have, such as `en+fr`, the most common first."""
     # One side of documents in other languages is a sign of the wrong --langs, not a release.
     all_monolingual = not any("+" in combination for combination in languages)

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import cast, get_args
 
 from cotext.documents import (
+    AlignedSection,
     Article,
-    Block,
     Division,
     Langs,
     ParallelDocument,
@@ -56,7 +56,9 @@ def parallel_texts(
     return [_block_texts(block, langs, mapper) for block in blocks]
 
 
-def _cut_at_headings(block: Block, langs: Langs, mapper: HeadingMapper) -> Iterator[Block]:
+def _cut_at_headings(
+    block: AlignedSection, langs: Langs, mapper: HeadingMapper
+) -> Iterator[AlignedSection]:
     """A line that is a one-word heading in both languages has lost the blank line before it."""
     first, second = block.lines
     start, headings, tag = 0, block.headings, block.tag
@@ -66,12 +68,14 @@ def _cut_at_headings(block: Block, langs: Langs, mapper: HeadingMapper) -> Itera
             mapper.classify(word, lang)[1] == "heading"
             for word, lang in zip(words, langs, strict=True)
         ):
-            yield Block((first[start:number], second[start:number]), headings, tag)
+            yield AlignedSection((first[start:number], second[start:number]), headings, tag)
             start, headings, tag = number + 1, words, None
-    yield Block((first[start:], second[start:]), headings, tag) if start else block
+    yield AlignedSection((first[start:], second[start:]), headings, tag) if start else block
 
 
-def _block_texts(block: Block, langs: Langs, mapper: HeadingMapper) -> tuple[Section, Section]:
+def _block_texts(
+    block: AlignedSection, langs: Langs, mapper: HeadingMapper
+) -> tuple[Section, Section]:
     """A section that came aligned. Its lines are cleaned, but neither split nor dropped."""
     sections = []
     for side, lang in enumerate(langs):

@@ -15,7 +15,7 @@ from cotext.normalizers.versions import SentenceKeys, VersionRule, find_versions
 
 
 @dataclass(frozen=True, slots=True)
-class Candidates:
+class GroupMembers:
     """Documents to be grouped, numbered from 0."""
 
     own_groups: pa.Array  # the `group_id` that each one's reader gave it
@@ -37,7 +37,7 @@ class Groups:
 
 
 def group_documents(
-    documents: Candidates, langs: Langs, rule: VersionRule, earlier: EarlierSplits
+    documents: GroupMembers, langs: Langs, rule: VersionRule, earlier: EarlierSplits
 ) -> Groups:
     """Documents are joined by any shared identifier, and by mostly the same text in a language."""
     count, own = len(documents.own_groups), documents.own_groups
@@ -71,7 +71,7 @@ def group_documents(
     return Groups(leaders, own.take(leaders), kept)
 
 
-def _less_bridges(edges: np.ndarray, documents: Candidates, was_held: np.ndarray) -> np.ndarray:
+def _less_bridges(edges: np.ndarray, documents: GroupMembers, was_held: np.ndarray) -> np.ndarray:
     """Of `edges`, which also have what they share, an excerpt keeps only its strongest."""
     if documents.expendable is None:
         return edges[:2]
@@ -98,7 +98,7 @@ def _by_text(
 
 
 def _earlier_keys(
-    documents: Candidates, earlier: EarlierSplits, lang: str, rule: VersionRule
+    documents: GroupMembers, earlier: EarlierSplits, lang: str, rule: VersionRule
 ) -> Iterator[SentenceKeys]:
     if earlier.rows and lang in earlier.rows["translation"].type.names:
         numbers = pc.index_in(earlier.rows["group_id"], pa.array(list(earlier.held_out)))
@@ -106,7 +106,7 @@ def _earlier_keys(
         yield documents.keys_of(texts, len(documents.own_groups) + numbers.to_numpy(), rule)
 
 
-def _sharing_identifiers(documents: Candidates) -> np.ndarray:
+def _sharing_identifiers(documents: GroupMembers) -> np.ndarray:
     """Edges from each document to the first that has one of its identifiers."""
     names, owners = documents.own_groups, np.arange(len(documents.own_groups))
     if documents.identifiers is not None:

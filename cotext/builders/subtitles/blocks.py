@@ -1,6 +1,6 @@
 """Batches of parsed links. Their text stays on disk; a few bytes a link hold what is decided.
 
-A `Block` is screened into a `Screened`, which is divided into the `SplitRows` of each split.
+A `LinkBatch` is screened into a `Screened`, which is divided into the `SplitRows` of each split.
 """
 
 from collections import Counter
@@ -20,7 +20,7 @@ _TO_SCREEN = ("opens", "role", "position", "fate", "score", "overlap", "start_ms
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class LinkBatch:
     """Whole documents of one source: a record batch of `LINKS` in a file."""
 
     source: Source
@@ -39,7 +39,7 @@ class Block:
 class SplitRows:
     """The links of a block that are rows of one split."""
 
-    block: Block
+    block: LinkBatch
     split: str
     links: np.ndarray  # indices into the block
     depths: np.ndarray  # how many of the links just before each are its context
@@ -68,7 +68,7 @@ class SplitRows:
 class Screened:
     """A block, and what is known so far of each of its links."""
 
-    block: Block
+    block: LinkBatch
     opens: np.ndarray  # it is the first of its document
     roles: np.ndarray
     follows: np.ndarray  # no gap or long pause parts it from the link before
@@ -97,13 +97,13 @@ class Screened:
         return SplitRows(self.block, split, links, self.depths()[links], renamed)
 
 
-def read_blocks(parsed: Iterable[Parsed], table: str) -> Iterator[Block]:
+def read_blocks(parsed: Iterable[Parsed], table: str) -> Iterator[LinkBatch]:
     for each in parsed:
-        yield from (Block(each.source, batch) for batch in cached_batches(each.folder / table))
+        yield from (LinkBatch(each.source, batch) for batch in cached_batches(each.folder / table))
 
 
 def screen(
-    block: Block, max_pause: float, min_overlap: float = 0, min_score: float = 0
+    block: LinkBatch, max_pause: float, min_overlap: float = 0, min_score: float = 0
 ) -> Screened:
     """Applies the limits that each link meets or fails by itself. `max_pause` is in seconds."""
     links = block.read(*_TO_SCREEN)

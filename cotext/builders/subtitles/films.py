@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from cotext.builders.splits.earlier import EarlierSplits
-from cotext.builders.splits.groups import Candidates, group_documents
+from cotext.builders.splits.groups import GroupMembers, group_documents
 from cotext.builders.splits.plan import TRAIN, HeldOut
 from cotext.builders.subtitles.documents import Documents, film_keys
 from cotext.builders.subtitles.parse import CueFilm
@@ -67,7 +67,9 @@ def find_films(
 
     own_groups = pa.array(group_ids, pa.string())
     expendable = np.array([split == TRAIN for split in splits], bool) & (merits >= 0)
-    candidates = Candidates(own_groups, merits, sentences, expendable=expendable, keys_of=film_keys)
+    candidates = GroupMembers(
+        own_groups, merits, sentences, expendable=expendable, keys_of=film_keys
+    )
     groups = group_documents(candidates, cast(Langs, tuple(views)), FILM_VERSIONS, earlier)
     renamed: dict[str, str] = {}
     given: dict[str, int] = {}

@@ -18,7 +18,7 @@ from cotext.documents import Langs
 
 _FILMS_IN_A_TASK = 100
 _BYTES_OF_LINKS_IN_A_TASK = 2 << 20  # some 40,000 links
-_Documents = list[tuple[str, str]]  # fromDoc and toDoc of each film of a batch
+_DocumentPaths = list[tuple[str, str]]  # fromDoc and toDoc of each film of a batch
 
 
 @dataclass
@@ -38,7 +38,7 @@ def opus_work(job: Job, piece: Piece, langs: Langs, monolingual: Sequence[str]) 
             continue
         indexing = job.parse_task(replace(piece, files=(alignment,)), _index, "index")
         (index,) = job.workers.fill("read the alignment", [indexing])
-        batches = msgspec.json.decode((index / "documents").read_bytes(), type=list[_Documents])
+        batches = msgspec.json.decode((index / "documents").read_bytes(), type=list[_DocumentPaths])
         for number, films in enumerate(batches):
             names = [opus.document_name(path) for paths in films for path in paths]
             linked = [shelf[name] for name in names if name in shelf and name.lang in langs]
@@ -61,7 +61,7 @@ def opus_work(job: Job, piece: Piece, langs: Langs, monolingual: Sequence[str]) 
 
 def _index(piece: Piece, _stage: str, key: str, folder: Path) -> None:
     """Writes the links of each batch of films to a file, and lists the films' documents."""
-    documents: list[_Documents] = []
+    documents: list[_DocumentPaths] = []
     for number, groups in enumerate(_batches(piece.files[0])):
         documents.append([group.documents for group in groups])
         (folder / str(number)).write_bytes(msgspec.msgpack.encode(groups))

@@ -34,7 +34,7 @@ class Sifted:
 
 
 @dataclass(frozen=True, slots=True)
-class Selection:
+class SelectedLinks:
     """The rows of a config, and the account of all that could have been."""
 
     rows: list[SplitRows]
@@ -58,7 +58,7 @@ def sift(blocks: Sequence[Screened], films: Films, plan: SplitPlan) -> tuple[Sif
 
 def select_pairs(
     sifted: Sifted, films: Films, held_out: HeldOut, corpus: Subtitles, seed: int
-) -> Selection:
+) -> SelectedLinks:
     groups, verdicts = sifted.documents.group_ids, sifted.verdicts
     drawn = np.array([_SPLITS.index(held_out.get(films.of(g), TRAIN)) for g in groups], np.int8)
     # Only one document of a drawn film is held out, so that more input never adds to a test set.
@@ -75,12 +75,12 @@ def select_pairs(
     ]
     counts = documents.counts("films", reasons)
     counts += [_count("pairs", each, each.reasons[each.roles != Role.CONTEXT]) for each in blocks]
-    return Selection(_with_less_context(training, corpus, seed) + held, counts)
+    return SelectedLinks(_with_less_context(training, corpus, seed) + held, counts)
 
 
 def select_windows(
     documents: Documents, films: Films, held_out: HeldOut, sentences: Sentences
-) -> Selection:
+) -> SelectedLinks:
     """A row for each sentence that ends a window in one language, clear of all that is held out."""
     reasons = judge_documents(documents, films, SIDES[:1], {*held_out, *films.given}).reasons
     rows, counts = [], documents.counts("monolingual films", reasons)
@@ -93,7 +93,7 @@ def select_windows(
         # Each sentence is counted as the window that it would end.
         windows = each.dropping(~is_whole, DropReason.TOO_LITTLE_CONTEXT)
         counts.append(_count("monolingual windows", each, windows.reasons))
-    return Selection(rows, counts)
+    return SelectedLinks(rows, counts)
 
 
 def _held_out_rows(documents: Documents, films: Films, drawn: np.ndarray) -> Iterator[SplitRows]:

@@ -32,7 +32,7 @@ from cotext.corpora.downloads.web_pages import HEAD_BYTES, is_web_page
 from cotext.errors import CotextError
 from cotext.files import locking
 
-Progress = Callable[[int], object]
+OnBytes = Callable[[int], object]
 
 RETRIES = 6
 BACKOFF_SECONDS = 1.0
@@ -198,7 +198,7 @@ def _bytes_to_go(remote: Remote) -> int | None:
     return None if size is None else max(size - _size(remote.partial), 0)
 
 
-def _download(remote: Remote, progress: Progress) -> None:
+def _download(remote: Remote, progress: OnBytes) -> None:
     with locking(remote.path.parent, wait=True), _naming_errors(remote.url):
         # A second try, from the start, tells damage on the way from a file that has changed.
         for is_last_try in (False, True):
@@ -214,7 +214,7 @@ def _download(remote: Remote, progress: Progress) -> None:
                 raise CotextError(f"{remote.url}: wrong checksum: {mismatch}")
 
 
-def _complete(remote: Remote, progress: Progress) -> None:
+def _complete(remote: Remote, progress: OnBytes) -> None:
     """Resumes after each broken connection, for as long as that gets any further."""
     furthest, failures = _size(remote.partial), 0
     while True:
@@ -228,7 +228,7 @@ def _complete(remote: Remote, progress: Progress) -> None:
         back_off(failures)
 
 
-def _continue(remote: Remote, progress: Progress) -> None:
+def _continue(remote: Remote, progress: OnBytes) -> None:
     validator = remote.path.with_name(".validator")
     stored = validator.read_text("latin-1") if validator.exists() else ""
     done = _size(remote.partial) if re.fullmatch(r"[!-~][ -~]*", stored) else 0

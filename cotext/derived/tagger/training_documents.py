@@ -7,7 +7,7 @@ from xxhash import xxh3_64_intdigest
 
 from cotext.derived.tagger.abstracts import documents, is_headed, is_in_abstract
 from cotext.examples import Row
-from cotext.release.accounts import counted_configs
+from cotext.release.counts import counted_configs
 from cotext.release.reader import Release
 
 _COLUMNS = ["doc_id", "source", "synthetic", "section", "section_origin"]

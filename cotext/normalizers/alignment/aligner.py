@@ -5,20 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from cotext.documents import Bead, Side
-from cotext.normalizers.alignment.bitext import Bitext, tokenise
+from cotext.normalizers.alignment.bitext import TokenisedBitext, tokenise
 from cotext.normalizers.alignment.candidates import find_candidates
 from cotext.normalizers.alignment.compiled import Floats
 from cotext.normalizers.alignment.embeddings import Encoder, rescore
 from cotext.normalizers.alignment.lattice import choose_beads
-from cotext.normalizers.alignment.layout import Layout, read_layout
+from cotext.normalizers.alignment.layout import SentenceLayout, read_layout
 from cotext.normalizers.alignment.lexicon import Lexicon
-from cotext.normalizers.alignment.model import Model, apply, fitted_model
+from cotext.normalizers.alignment.model import AlignerModel, apply, fitted_model
 
 
 def align_documents(
     documents: Sequence[tuple[Side, Side]],
     lexicon: Lexicon,
-    model: Model | None = None,
+    model: AlignerModel | None = None,
     encoder: Encoder | None = None,
 ) -> list[list[Bead]]:
     """Every sentence is in exactly one bead, in order. Documents do not affect each other."""
@@ -27,7 +27,7 @@ def align_documents(
 
 
 def _align(
-    src: Side, tgt: Side, lexicon: Lexicon, model: Model, encoder: Encoder | None
+    src: Side, tgt: Side, lexicon: Lexicon, model: AlignerModel, encoder: Encoder | None
 ) -> list[Bead]:
     layout = read_layout(src, tgt)
     n, m = len(src.sentences), len(tgt.sentences)
@@ -47,7 +47,7 @@ def _align(
 
 
 def score_beads(
-    bitext: Bitext, layout: Layout, lexicon: Lexicon, model: Model
+    bitext: TokenisedBitext, layout: SentenceLayout, lexicon: Lexicon, model: AlignerModel
 ) -> tuple[np.ndarray, Floats]:
     found = find_candidates(bitext, layout, lexicon, model.shortlist)
     if not model.pairs:

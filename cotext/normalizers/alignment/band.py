@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cotext.normalizers.alignment.bitext import Bitext
+from cotext.normalizers.alignment.bitext import TokenisedBitext
 from cotext.normalizers.alignment.compiled import Floats, Ints, compiled
 from cotext.normalizers.alignment.lexicon import Dictionary
 from cotext.normalizers.alignment.links import find_links
@@ -25,7 +25,7 @@ class Band(NamedTuple):
     origin: Ints  # node (i, j) is number origin[i] + j
 
 
-def find_band(bitext: Bitext, dictionary: Dictionary, folds: Ints, times: Floats) -> Band:
+def find_band(bitext: TokenisedBitext, dictionary: Dictionary, folds: Ints, times: Floats) -> Band:
     n, m = bitext.n, bitext.m
     anchors: Ints = np.empty((0, 2), np.int64)
     if min(n, m) > REACH:
@@ -41,7 +41,7 @@ def _time_anchors(times: Floats, n: int) -> Ints:
     return np.stack([np.arange(n), nearest], axis=1)[::2]
 
 
-def _word_anchors(bitext: Bitext, dictionary: Dictionary, folds: Ints) -> Ints:
+def _word_anchors(bitext: TokenisedBitext, dictionary: Dictionary, folds: Ints) -> Ints:
     """The longest rising chain of sentence pairs that share rare words."""
     n, m = bitext.n, bitext.m
     links = find_links(bitext, dictionary, folds, np.zeros(n + 1, int), np.full(n + 1, m), RARE)[0]

@@ -46,7 +46,7 @@ SENTENCE = np.dtype(
 )
 
 
-class Bitext(NamedTuple):
+class TokenisedBitext(NamedTuple):
     """Sentences are numbered through both sides: target sentence j is number n + j."""
 
     n: int
@@ -58,14 +58,14 @@ class Bitext(NamedTuple):
     checksum: int
 
 
-def tokenise(src: Side, tgt: Side) -> Bitext:
+def tokenise(src: Side, tgt: Side) -> TokenisedBitext:
     sentences = [*src.sentences, *tgt.sentences]
     codes, table = ch.read_characters("".join(sentences))
     sizes = np.fromiter(map(len, sentences), np.int64, len(sentences))
     tokens, described, first_token, offsets = _scan(codes, sizes, table)
     n = len(src.sentences)
     checksum = zlib.crc32(tokens["word"][: first_token[n]][:64].tobytes())
-    return Bitext(n, len(sentences) - n, tokens, described, first_token, offsets, checksum)
+    return TokenisedBitext(n, len(sentences) - n, tokens, described, first_token, offsets, checksum)
 
 
 @inlined

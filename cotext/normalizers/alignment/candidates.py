@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cotext.normalizers.alignment.band import Band, find_band
-from cotext.normalizers.alignment.bitext import Bitext
+from cotext.normalizers.alignment.bitext import TokenisedBitext
 from cotext.normalizers.alignment.compiled import Floats, Ints, compiled
 from cotext.normalizers.alignment.evidence import (
     form,
@@ -17,7 +17,7 @@ from cotext.normalizers.alignment.evidence import (
     words,
 )
 from cotext.normalizers.alignment.lattice import prune
-from cotext.normalizers.alignment.layout import Layout
+from cotext.normalizers.alignment.layout import SentenceLayout
 from cotext.normalizers.alignment.lexicon import Lexicon, source_folds
 from cotext.normalizers.alignment.links import find_links
 from cotext.normalizers.alignment.shortlist import Cells, score_band, sort_links
@@ -38,7 +38,9 @@ class Candidates(NamedTuple):
     singles: Floats  # a row for each sentence
 
 
-def link_band(bitext: Bitext, layout: Layout, lexicon: Lexicon) -> tuple[Band, Cells, Floats]:
+def link_band(
+    bitext: TokenisedBitext, layout: SentenceLayout, lexicon: Lexicon
+) -> tuple[Band, Cells, Floats]:
     """Return the band, the word links in it, and how likely each token is to have one."""
     folds = source_folds(bitext)
     band = find_band(bitext, lexicon.dictionary, folds, layout.times)
@@ -47,7 +49,7 @@ def link_band(bitext: Bitext, layout: Layout, lexicon: Lexicon) -> tuple[Band, C
 
 
 def score_quickly(
-    bitext: Bitext, layout: Layout, lexicon: Lexicon, weights: Floats
+    bitext: TokenisedBitext, layout: SentenceLayout, lexicon: Lexicon, weights: Floats
 ) -> tuple[np.ndarray, Floats]:
     """Return the edges of the band, and their scores on the assumption that it is a translation."""
     linked = link_band(bitext, layout, lexicon)
@@ -55,7 +57,7 @@ def score_quickly(
 
 
 def find_candidates(
-    bitext: Bitext, layout: Layout, lexicon: Lexicon, weights: Floats
+    bitext: TokenisedBitext, layout: SentenceLayout, lexicon: Lexicon, weights: Floats
 ) -> Candidates:
     n, ratio = bitext.n, lexicon.habits.length_ratio
     band, cells, expected = link_band(bitext, layout, lexicon)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cotext.normalizers.alignment.bitext import KINDS, TOKEN, Bitext
+from cotext.normalizers.alignment.bitext import KINDS, TOKEN, TokenisedBitext
 from cotext.normalizers.alignment.compiled import Floats, Ints, compiled
 from cotext.normalizers.alignment.lexicon import FOLDS, WORD, Dictionary, source_folds
 from cotext.normalizers.alignment.links import CORPUS_TOKENS, MIN_ODDS
@@ -28,7 +28,7 @@ class _Corpus(NamedTuple):
     folds: Ints  # [pair]
 
 
-def learn_dictionary(bitexts: Sequence[Bitext], pairs: Sequence[Ints]) -> Dictionary:
+def learn_dictionary(bitexts: Sequence[TokenisedBitext], pairs: Sequence[Ints]) -> Dictionary:
     """`pairs` has each bitext's beads, as rows of first and end source, first and end target."""
     spans: list[Ints] = [np.empty((0, 4), np.int64)]
     folds: list[Ints] = [np.empty(0, np.int64)]

@@ -12,14 +12,14 @@ _TAG_CODES = {"H1": 1, "INT": 2, "OBJ": 3, "MaM": 4, "RES": 5, "CON": 6}
 _NO_TIMES = np.empty((0, 2))
 
 
-class Layout(NamedTuple):
+class SentenceLayout(NamedTuple):
     parts: Ints  # [sentence]
     tags: Ints  # [sentence]: zero where unknown
     times: Floats  # [sentence, (start, end)] in seconds; empty unless both sides have times
     sectioned: bool  # whether both sides have several sections
 
 
-def read_layout(src: Side, tgt: Side) -> Layout:
+def read_layout(src: Side, tgt: Side) -> SentenceLayout:
     n = len(src.sentences)
     parts, tags = (
         np.zeros(n + len(tgt.sentences), np.int64),
@@ -40,4 +40,4 @@ def read_layout(src: Side, tgt: Side) -> Layout:
     if src.times is not None and tgt.times is not None:
         times = np.array([*src.times, *tgt.times], float).reshape(-1, 2) / 1000
         times[:, 1] = times.max(axis=1)
-    return Layout(parts, tags, times, sectioned)
+    return SentenceLayout(parts, tags, times, sectioned)

@@ -7,23 +7,23 @@ from statistics import median
 import numpy as np
 
 from cotext.documents import Side
-from cotext.normalizers.alignment.bitext import Bitext, tokenise
+from cotext.normalizers.alignment.bitext import TokenisedBitext, tokenise
 from cotext.normalizers.alignment.candidates import score_quickly
 from cotext.normalizers.alignment.compiled import Floats, Ints
 from cotext.normalizers.alignment.dictionary import learn_dictionary
 from cotext.normalizers.alignment.lattice import choose_beads
 from cotext.normalizers.alignment.layout import read_layout
-from cotext.normalizers.alignment.lexicon import Habits, Lexicon
-from cotext.normalizers.alignment.model import Model, fitted_model
+from cotext.normalizers.alignment.lexicon import Lexicon, Priors
+from cotext.normalizers.alignment.model import AlignerModel, fitted_model
 
 SURE = 0.5  # beads that words are learnt from
 SETTLED = 0.93  # the mean probability of beads at which another round is not worth its time
-USUAL = Habits(length_ratio=1.0, unaligned=0.04, merged=0.1, pairs=0.0)
+USUAL = Priors(length_ratio=1.0, unaligned=0.04, merged=0.1, pairs=0.0)
 USUAL_BEADS = 30  # the weight of the usual habits against a corpus's own
 
 
 def learn_lexicon(
-    documents: Sequence[tuple[Side, Side]], model: Model | None = None, rounds: int = 3
+    documents: Sequence[tuple[Side, Side]], model: AlignerModel | None = None, rounds: int = 3
 ) -> Lexicon:
     model = model or fitted_model()
     documents = [(src, tgt) for src, tgt in documents if src.sentences and tgt.sentences]
@@ -46,7 +46,7 @@ def learn_lexicon(
     return lexicon
 
 
-def _guess_length_ratio(bitexts: Sequence[Bitext]) -> float:
+def _guess_length_ratio(bitexts: Sequence[TokenisedBitext]) -> float:
     """Whole sides mislead where text is missing, and mean sentences where they are cut apart."""
     guesses = []
     for bitext in bitexts:
@@ -63,8 +63,8 @@ def _sure_pairs(beads: Ints, probabilities: Floats) -> Ints:
 
 
 def _habits(
-    bitexts: Sequence[Bitext], paths: Sequence[Ints], pairs: Sequence[Ints], before: Habits
-) -> Habits:
+    bitexts: Sequence[TokenisedBitext], paths: Sequence[Ints], pairs: Sequence[Ints], before: Priors
+) -> Priors:
     spans = np.concatenate(
         [
             bitext.offsets[rows + np.array([0, 0, bitext.n, bitext.n])]
@@ -74,7 +74,7 @@ def _habits(
     src, tgt = (spans[:, 1::2] - spans[:, ::2]).sum(axis=0).tolist()
     sizes = np.concatenate(paths) @ np.array([-1, 1, -1, 1])
     beads = len(sizes) + USUAL_BEADS
-    return Habits(
+    return Priors(
         length_ratio=(tgt + 500 * before.length_ratio) / (src + 500),
         unaligned=(int((sizes == 1).sum()) + USUAL_BEADS * USUAL.unaligned) / beads,
         merged=(int((sizes > 2).sum()) + USUAL_BEADS * USUAL.merged) / beads,

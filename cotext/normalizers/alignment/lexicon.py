@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cotext.errors import CotextError
-from cotext.normalizers.alignment.bitext import Bitext
+from cotext.normalizers.alignment.bitext import TokenisedBitext
 from cotext.normalizers.alignment.compiled import Floats, Ints
 
 # A stretch of a document must not be judged by what was learnt from it. So each stretch falls in
@@ -37,7 +37,7 @@ class Dictionary(NamedTuple):
     cognate_rates: Floats  # [side, kind of token]: how often a translation keeps the spelling
 
 
-class Habits(NamedTuple):
+class Priors(NamedTuple):
     length_ratio: float  # target over source
     unaligned: float  # the share of beads with one side
     merged: float  # the share of beads with more than two sentences
@@ -47,7 +47,7 @@ class Habits(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Lexicon:
     dictionary: Dictionary
-    habits: Habits
+    habits: Priors
 
     @cached_property
     def digest(self) -> str:
@@ -64,12 +64,12 @@ class Lexicon:
         buffer = io.BytesIO(data)
         try:
             dictionary = Dictionary(*(np.load(buffer) for _ in Dictionary._fields))
-            return cls(dictionary, Habits(*np.load(buffer).tolist()))
+            return cls(dictionary, Priors(*np.load(buffer).tolist()))
         except (ValueError, EOFError) as error:
             raise CotextError("the lexicon is damaged, or is not a lexicon") from error
 
 
-def source_folds(bitext: Bitext) -> Ints:
+def source_folds(bitext: TokenisedBitext) -> Ints:
     """The fold of each source sentence."""
     return _folds(bitext.n, bitext.checksum % FOLDS)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cotext.normalizers.alignment.bitext import MAX_SOUNDS, SOUND_BITS, Bitext
+from cotext.normalizers.alignment.bitext import MAX_SOUNDS, SOUND_BITS, TokenisedBitext
 from cotext.normalizers.alignment.compiled import Floats, Ints, compiled, inlined
 from cotext.normalizers.alignment.lexicon import Dictionary
 
@@ -37,7 +37,7 @@ KNOWN = np.dtype(
 )
 
 
-class Links(NamedTuple):
+class TokenLinks(NamedTuple):
     links: np.ndarray  # in order of source token
     expected: Floats  # [token]: the probability that it has a link to its translation
 
@@ -102,8 +102,13 @@ def _likeness(sounds: int, others: int) -> float:
 
 @compiled
 def find_links(
-    bitext: Bitext, dictionary: Dictionary, folds: Ints, low: Ints, high: Ints, commonest: int
-) -> Links:
+    bitext: TokenisedBitext,
+    dictionary: Dictionary,
+    folds: Ints,
+    low: Ints,
+    high: Ints,
+    commonest: int,
+) -> TokenLinks:
     """Link source sentence i to target sentences low[i] to high[i + 1].
 
     Words that occur over `commonest` times on a side are left out.
@@ -204,4 +209,4 @@ def find_links(
         # Growing the array apart from the inner loop keeps reference counting out of it.
         if token < split:
             links = np.concatenate((links, np.empty(len(links), LINK)))
-    return Links(links[:count], expected)
+    return TokenLinks(links[:count], expected)

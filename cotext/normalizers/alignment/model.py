@@ -10,29 +10,29 @@ import numpy as np
 from cotext.normalizers.alignment.compiled import Floats, compiled
 
 # Layers with ReLU between. Each is [inputs + 1, outputs], the biases last.
-Network = tuple[Floats, ...]
+BeadNetwork = tuple[Floats, ...]
 
 
-class Model(NamedTuple):
+class AlignerModel(NamedTuple):
     shortlist: Floats
-    pairs: Network
-    singles: Network
+    pairs: BeadNetwork
+    singles: BeadNetwork
     embeddings: Floats
 
-    def without_networks(self) -> "Model":
+    def without_networks(self) -> "AlignerModel":
         """The model that scores beads by the shortlist's weights alone."""
         return self._replace(pairs=(), singles=())
 
 
 @cache
-def fitted_model() -> Model:
+def fitted_model() -> AlignerModel:
     """The weights that tools/aligner/fit.py wrote."""
     return parse_model(files(__package__).joinpath("weights.json").read_text("utf-8"))
 
 
-def parse_model(text: str) -> Model:
+def parse_model(text: str) -> AlignerModel:
     weights = json.loads(text)
-    return Model(
+    return AlignerModel(
         np.array(weights["shortlist"], float),
         tuple(np.array(layer, np.float32) for layer in weights["pairs"]),
         tuple(np.array(layer, np.float32) for layer in weights["singles"]),
@@ -42,7 +42,7 @@ def parse_model(text: str) -> Model:
 
 # Not BLAS, which would start threads inside the workers of a build.
 @compiled
-def apply(network: Network, rows: Floats) -> Floats:
+def apply(network: BeadNetwork, rows: Floats) -> Floats:
     for depth in range(len(network) - 1):
         rows = _hidden(rows, network[depth])
     last = network[-1]

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from cotext.normalizers.alignment.band import Band
-from cotext.normalizers.alignment.bitext import COLON, LOWER_CASE, Bitext
+from cotext.normalizers.alignment.bitext import COLON, LOWER_CASE, TokenisedBitext
 from cotext.normalizers.alignment.compiled import Floats, Ints, compiled, inlined
 from cotext.normalizers.alignment.lattice import EDGE
-from cotext.normalizers.alignment.layout import Layout
-from cotext.normalizers.alignment.links import Links
+from cotext.normalizers.alignment.layout import SentenceLayout
+from cotext.normalizers.alignment.links import TokenLinks
 
 # The weight that stands for each shape, by source and target sentences; -1 where there is none.
 SHAPES = np.array(
@@ -53,7 +53,7 @@ class Cells(NamedTuple):
 
 
 @compiled
-def sort_links(bitext: Bitext, band: Band, found: Links) -> Cells:
+def sort_links(bitext: TokenisedBitext, band: Band, found: TokenLinks) -> Cells:
     n, tokens, first_token, links = bitext.n, bitext.tokens, bitext.first_token, found.links
     origin = np.zeros(n + 1, np.int64)
     for i in range(n):
@@ -82,7 +82,9 @@ def sort_links(bitext: Bitext, band: Band, found: Links) -> Cells:
 
 
 @inlined
-def _sentence_sums(bitext: Bitext, expected: Floats, weights: Floats) -> tuple[Floats, Floats]:
+def _sentence_sums(
+    bitext: TokenisedBitext, expected: Floats, weights: Floats
+) -> tuple[Floats, Floats]:
     """Running totals of what a sentence adds to any pair, and of what joining it on adds."""
     sentences, first_token = bitext.sentences, bitext.first_token
     own, joins = np.zeros(len(sentences) + 1), np.zeros(len(sentences) + 1)
@@ -99,8 +101,8 @@ def _sentence_sums(bitext: Bitext, expected: Floats, weights: Floats) -> tuple[F
 
 @compiled
 def score_band(
-    bitext: Bitext,
-    layout: Layout,
+    bitext: TokenisedBitext,
+    layout: SentenceLayout,
     band: Band,
     cells: Cells,
     expected: Floats,

@@ -42,7 +42,7 @@ def heading_words(heading: str) -> Words:
     return tuple(folded_words(_HAN.sub(r" \1 ", _PLURAL_MARK.sub("", clean(heading)))))
 
 
-class Lexicon:
+class HeadingTable:
     """The terms of one language, keyed by their stems. It is empty if there is no table."""
 
     def __init__(self, lang: str) -> None:
@@ -126,5 +126,5 @@ class Lexicon:
 
 
 @cache
-def lexicon(lang: str) -> Lexicon:
-    return Lexicon(lang)
+def lexicon(lang: str) -> HeadingTable:
+    return HeadingTable(lang)

@@ -15,7 +15,15 @@ from cotext.corpora.pieces import Files
 from cotext.corpora.readers.abstracts.parallel_lines import document_lines, group_id, lone_lines
 from cotext.corpora.readers.text.batches import whole_documents
 from cotext.corpora.readers.text.line_files import aligned_batches, by_stem, id_names, side_by_side
-from cotext.documents import Article, Block, Division, Langs, ParallelDocument, Passage, Record
+from cotext.documents import (
+    AlignedSection,
+    Article,
+    Division,
+    Langs,
+    ParallelDocument,
+    Passage,
+    Record,
+)
 
 __all__ = ["claim", "id_names", "read"]
 _TAG = re.compile(r"<(H1|INT|OBJ|MaM|RES|CON|ABS|US|OBS|DIS)> ?")
@@ -24,7 +32,7 @@ _LINES_TO_TELL_SECTIONS = 400
 
 
 @dataclass(frozen=True, slots=True)
-class _Section:
+class _LineRun:
     """The lines of one language between blank lines."""
 
     heading: str
@@ -101,9 +109,11 @@ def _has_sections(file: InputFile) -> bool:
     )
 
 
-def _sectioned(pair: list[InputFile], ids: InputFile | None) -> Iterator[tuple[str, list[Block]]]:
+def _sectioned(
+    pair: list[InputFile], ids: InputFile | None
+) -> Iterator[tuple[str, list[AlignedSection]]]:
     # Sections are paired rather than lines, so that one line too many spoils only its own section.
-    blocks: list[Block] = []
+    blocks: list[AlignedSection] = []
     own_id, count = "", 0
     for first, second in zip_longest(_sections(pair[0], ids), _sections(pair[1], None)):
         if first is None or second is None:
@@ -115,13 +125,13 @@ def _sectioned(pair: list[InputFile], ids: InputFile | None) -> Iterator[tuple[s
             count += 1
             own_id, blocks = first.document or f"doc{count}", []
         blocks.append(
-            Block((first.lines, second.lines), (first.heading, second.heading), first.tag)
+            AlignedSection((first.lines, second.lines), (first.heading, second.heading), first.tag)
         )
     if blocks:
         yield own_id, blocks
 
 
-def _sections(file: InputFile, ids: InputFile | None) -> Iterator[_Section]:
+def _sections(file: InputFile, ids: InputFile | None) -> Iterator[_LineRun]:
     rows: Iterator[tuple[str, ...]] = zip(file.lines(), repeat(""))
     if ids:
         parts = ([column.to_pylist() for column in part] for part in side_by_side([file, ids]))
@@ -135,4 +145,4 @@ def _sections(file: InputFile, ids: InputFile | None) -> Iterator[_Section]:
         tag = _TAG.match(run[0][0])
         heading, *lines = (line[m.end() :] if (m := _TAG.match(line)) else line for line, _ in run)
         opens_document = blank_lines > 1 or heading.strip() == "Title"
-        yield _Section(heading, lines, tag[1] if tag else None, run[0][1].strip(), opens_document)
+        yield _LineRun(heading, lines, tag[1] if tag else None, run[0][1].strip(), opens_document)

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from cotext.corpora.identifiers import canonical_identifier
 from cotext.corpora.readers.subtitles.links import joined
-from cotext.corpora.readers.text.batches import Columns, Documents
+from cotext.corpora.readers.text.batches import Columns, DocumentRuns
 from cotext.documents import ParallelLines
 
 # A short number, or one padded with zeros, is a counter rather than a PMID.
@@ -33,7 +33,7 @@ def lone_lines(
 
 
 def document_lines(
-    batch: Documents, name: str, original: str | None = None, positions: np.ndarray | None = None
+    batch: DocumentRuns, name: str, original: str | None = None, positions: np.ndarray | None = None
 ) -> ParallelLines:
     ids = joined(f"{name}/", batch.ids).take(batch.numbers)
     groups = pa.array([group_id(name, each) for each in batch.ids.to_pylist()], pa.string())

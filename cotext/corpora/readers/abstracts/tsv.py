@@ -6,7 +6,7 @@ from cotext.corpora.input_files import InputFile
 from cotext.corpora.language_labels import OneScript
 from cotext.corpora.pieces import Files
 from cotext.corpora.readers.abstracts.parallel_lines import document_lines, lone_lines
-from cotext.corpora.readers.text.columns import Table, UnknownColumnsError, header_languages
+from cotext.corpora.readers.text.columns import PairTable, UnknownColumnsError, header_languages
 from cotext.corpora.readers.text.line_files import by_stem
 from cotext.documents import Langs, ParallelLines
 from cotext.errors import CotextError
@@ -27,7 +27,7 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
 
 def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[ParallelLines]:
     (file,) = files
-    name, table = file.as_id(file.plain_name), Table(file, langs)
+    name, table = file.as_id(file.plain_name), PairTable(file, langs)
     if table.layout.document is None:
         return lone_lines(table.batches(), f"{name}/")
     return (document_lines(batch, name, None, positions) for batch, positions in table.documents())
@@ -44,7 +44,7 @@ def _holds_pairs(file: InputFile, langs: Langs) -> bool:
                 return False
     is_meant = file.named and not by_stem([file], langs)
     try:
-        return is_meant or Table(file, langs).layout.is_certain
+        return is_meant or PairTable(file, langs).layout.is_certain
     except UnknownColumnsError:
         return False
     except CotextError:

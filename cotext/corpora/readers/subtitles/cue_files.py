@@ -43,7 +43,7 @@ _NAMES = [
 _VTT_ASIDES = re.compile(r"\n\n(?:(?:NOTE|STYLE|REGION)\b(?:.+|\n(?!\n))*|(?!.*-->).+(?=\n.*-->))")
 
 
-class _Name(NamedTuple):
+class _TrackName(NamedTuple):
     before: str  # the language
     after: str
     lang: str
@@ -183,14 +183,14 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def _film_id(file: InputFile, names: list[_Name]) -> str:
+def _film_id(file: InputFile, names: list[_TrackName]) -> str:
     before, after, *_ = min(names, key=lambda name: name.lang)
     is_shared = all(_folded(name.after) == _folded(after) for name in names)
     film = (before + after * is_shared).rstrip("/") or "film"
     return film + file.id_suffix if after else file.as_id(film)
 
 
-def _name(file: InputFile, langs: Langs) -> _Name | None:
+def _name(file: InputFile, langs: Langs) -> _TrackName | None:
     stem = str(file.plain_name.with_suffix(""))
     in_folder = stem if "/" in stem else f"{file.path.absolute().parent.name}/{stem}"
     in_full = {language_name(lang): lang for lang in langs}
@@ -200,6 +200,8 @@ def _name(file: InputFile, langs: Langs) -> _Name | None:
             if lang and lang in langs:
                 variant = match.groupdict().get("variant")
                 label = variant if variant and language_code(variant) else lang
-                name = _Name(match["before"] or "", match.groupdict().get("after", ""), lang, label)
+                name = _TrackName(
+                    match["before"] or "", match.groupdict().get("after", ""), lang, label
+                )
                 return name if is_wanted(file, label) else None
     return None

@@ -11,7 +11,7 @@ from cotext.corpora.readers.abstracts.tsv import claim
 from cotext.corpora.readers.subtitles.aligned_lines import PlainText, line_links, lone_pairs
 from cotext.corpora.readers.subtitles.links import Links, joined
 from cotext.corpora.readers.text.batches import Columns
-from cotext.corpora.readers.text.columns import Table
+from cotext.corpora.readers.text.columns import PairTable
 from cotext.documents import Langs
 
 __all__ = ["claim", "id_names", "read"]
@@ -22,7 +22,7 @@ def id_names(files: Files, langs: Langs) -> dict[str, InputFile]:
 
 
 def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Links]:
-    (name,), table = id_names(files, langs), Table(files[0], langs)
+    (name,), table = id_names(files, langs), PairTable(files[0], langs)
     cleaners = [PlainText(lang) for lang in langs]
 
     def texts(columns: Columns) -> list[pa.Array]:

@@ -20,7 +20,7 @@ MAX_BYTES_IN_A_DOCUMENT = 256 << 20
 
 
 @dataclass(frozen=True, slots=True)
-class Documents:
+class DocumentRuns:
     """A batch of whole documents."""
 
     columns: Columns
@@ -61,11 +61,11 @@ def in_batches(parts: Iterable[Columns]) -> Iterator[Columns]:
         yield _concatenated(waiting)
 
 
-def whole_documents(file: InputFile, batches: Iterable[Columns]) -> Iterator[Documents]:
+def whole_documents(file: InputFile, batches: Iterable[Columns]) -> Iterator[DocumentRuns]:
     """The last column, which is taken off, holds the id of each row's document."""
     seen = _SeenIds()
 
-    def documents_of(columns: Columns) -> Documents:
+    def documents_of(columns: Columns) -> DocumentRuns:
         opens = _opens(columns[-1])
         ids = columns[-1].filter(opens)
         if (repeated := seen.add(ids)) is not None:
@@ -74,7 +74,7 @@ def whole_documents(file: InputFile, batches: Iterable[Columns]) -> Iterator[Doc
                 if repeated
                 else "some lines have no document id; give one on every line"
             )
-        return Documents(columns[:-1], np.cumsum(opens) - 1, ids)
+        return DocumentRuns(columns[:-1], np.cumsum(opens) - 1, ids)
 
     unfinished: list[Columns] = []
     for (*texts, ids), has_more in pairwise(chain(batches, [[]])):

@@ -13,7 +13,7 @@ from cotext.corpora.input_files import InputFile
 from cotext.corpora.language_labels import chosen_label, in_languages
 from cotext.corpora.readers.text.batches import (
     Columns,
-    Documents,
+    DocumentRuns,
     in_batches,
     rows_between,
     whole_documents,
@@ -37,7 +37,7 @@ class UnknownColumnsError(CotextError):
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class ColumnLayout:
     texts: tuple[int, int]
     document: int | None
     index: int | None
@@ -45,13 +45,13 @@ class Layout:
     is_certain: bool  # both languages are named or recognised, and neither is inferred
 
 
-class Table:
+class PairTable:
     """A TSV or CSV file, to be read once."""
 
     def __init__(self, file: InputFile, langs: Langs) -> None:
         self._file, self._langs = file, langs
         self._parts = table_parts(file)
-        self.layout = Layout((0, 1), None, None, has_header=False, is_certain=False)
+        self.layout = ColumnLayout((0, 1), None, None, has_header=False, is_certain=False)
         if first := next(self._parts, None):
             head = [column.to_pylist() for column in rows_between(first, 0, ROWS_TO_TELL_COLUMNS)]
             self.layout = _layout(file, head, langs)
@@ -63,7 +63,7 @@ class Table:
         parts = ([part[n] for n in columns if n is not None] for part in self._parts)
         return in_languages(in_batches(parts), [self._file] * 2, self._langs)
 
-    def documents(self) -> Iterator[tuple[Documents, np.ndarray]]:
+    def documents(self) -> Iterator[tuple[DocumentRuns, np.ndarray]]:
         """With the position of each line in its document."""
         for number, batch in enumerate(whole_documents(self._file, self.batches())):
             opens = batch.opens
@@ -97,7 +97,7 @@ def header_languages(file: InputFile, langs: Langs) -> list[str | None]:
     return [chosen_label(file, labels, lang) for lang in langs]
 
 
-def _layout(file: InputFile, head: list[list[str]], langs: Langs) -> Layout:
+def _layout(file: InputFile, head: list[list[str]], langs: Langs) -> ColumnLayout:
     """`head` holds the first cells of each column."""
     # A spreadsheet saves the empty columns that once held something.
     filled = [number for number, column in enumerate(head) if "".join(column).strip()]
@@ -124,7 +124,7 @@ def _layout(file: InputFile, head: list[list[str]], langs: Langs) -> Layout:
     others = [number for number in others if number in filled or len(filled) < 2]
     (first, second), is_certain = _language_columns(file, [head[n] for n in others], langs)
     has_header = has_header or is_header([head[number][0] for number in others], langs)
-    return Layout((others[first], others[second]), document, index, has_header, is_certain)
+    return ColumnLayout((others[first], others[second]), document, index, has_header, is_certain)
 
 
 def _language_columns(

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from cotext.normalizers.alignment.bitext import COLON, ENDINGS, LOWER_CASE, Bitext
+from cotext.normalizers.alignment.bitext import COLON, ENDINGS, LOWER_CASE, TokenisedBitext
 from cotext.normalizers.alignment.compiled import Floats, compiled
 
 SIDE_COLUMNS = 10 + 2 * ENDINGS
@@ -12,7 +12,7 @@ COLUMNS = 2 * SIDE_COLUMNS + 6
 
 
 @compiled
-def fill(out: Floats, pairs: np.ndarray, bitext: Bitext, length_ratio: float) -> None:
+def fill(out: Floats, pairs: np.ndarray, bitext: TokenisedBitext, length_ratio: float) -> None:
     n, sentences, offsets = bitext.n, bitext.sentences, bitext.offsets
     scale = math.sqrt(length_ratio)
     for row, pair in enumerate(pairs):

@@ -3,13 +3,13 @@
 import numpy as np
 
 from cotext.normalizers.alignment.compiled import Floats, compiled
-from cotext.normalizers.alignment.layout import Layout
+from cotext.normalizers.alignment.layout import SentenceLayout
 
 COLUMNS = 7
 
 
 @compiled
-def fill(out: Floats, pairs: np.ndarray, layout: Layout, n: int) -> None:
+def fill(out: Floats, pairs: np.ndarray, layout: SentenceLayout, n: int) -> None:
     parts, tags = layout.parts, layout.tags
     breaks = np.ones(len(parts) + 1, np.int64)  # before each sentence
     for s in range(1, len(parts)):

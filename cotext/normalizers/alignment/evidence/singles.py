@@ -4,14 +4,16 @@ import math
 
 import numpy as np
 
-from cotext.normalizers.alignment.bitext import ENDINGS, LOWER_CASE, Bitext
+from cotext.normalizers.alignment.bitext import ENDINGS, LOWER_CASE, TokenisedBitext
 from cotext.normalizers.alignment.compiled import Floats, compiled
 
 COLUMNS = 10 + ENDINGS
 
 
 @compiled
-def fill(out: Floats, path: np.ndarray, bitext: Bitext, expected: Floats, times: Floats) -> None:
+def fill(
+    out: Floats, path: np.ndarray, bitext: TokenisedBitext, expected: Floats, times: Floats
+) -> None:
     """A row for each sentence. `path` is a first alignment."""
     n, sentences, first_token = bitext.n, bitext.sentences, bitext.first_token
     alone = np.zeros(len(sentences))

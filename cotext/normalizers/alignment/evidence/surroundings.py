@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from cotext.normalizers.alignment.bitext import Bitext
+from cotext.normalizers.alignment.bitext import TokenisedBitext
 from cotext.normalizers.alignment.compiled import Floats, compiled
-from cotext.normalizers.alignment.lexicon import Habits
+from cotext.normalizers.alignment.lexicon import Priors
 from cotext.normalizers.alignment.shortlist import Cells
 
 COLUMNS = 17
@@ -15,7 +15,12 @@ WINDOW = 20  # beads either way
 
 @compiled
 def describe(
-    path: np.ndarray, bitext: Bitext, cells: Cells, expected: Floats, times: Floats, habits: Habits
+    path: np.ndarray,
+    bitext: TokenisedBitext,
+    cells: Cells,
+    expected: Floats,
+    times: Floats,
+    habits: Priors,
 ) -> Floats:
     """A row for each sentence, from the beads of a first alignment, `path`."""
     n, offsets, first_token = bitext.n, bitext.offsets, bitext.first_token

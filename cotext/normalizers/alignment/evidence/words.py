@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from cotext.normalizers.alignment.band import Band
-from cotext.normalizers.alignment.bitext import NUMBER, Bitext
+from cotext.normalizers.alignment.bitext import NUMBER, TokenisedBitext
 from cotext.normalizers.alignment.compiled import Floats, compiled, inlined
 from cotext.normalizers.alignment.shortlist import Cells
 
@@ -43,7 +43,12 @@ def _offer(best: np.void, odds: float, nearness: float, token: int, sentence: in
 
 @compiled
 def fill(
-    out: Floats, pairs: np.ndarray, bitext: Bitext, band: Band, cells: Cells, expected: Floats
+    out: Floats,
+    pairs: np.ndarray,
+    bitext: TokenisedBitext,
+    band: Band,
+    cells: Cells,
+    expected: Floats,
 ) -> None:
     n, tokens, first_token, offsets = bitext.n, bitext.tokens, bitext.first_token, bitext.offsets
     links, first_link, gains, origin = cells

@@ -1,47 +1,26 @@
-"""Files as people save them: their encoding, and settings in layers of TOML."""
+"""Settings in layers of TOML, for recipes and experiments."""
 
-import json
 import re
 import tomllib
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from cotext.errors import CotextError
+from cotext.files import decoded
 
 # From the value of a file's `extends`, and its folder, to the files that it names.
-Finder = Callable[[str, Path], Iterable[Path]]
-
-
-def encoding_of(content: bytes, otherwise: str = "utf-8") -> str:
-    """The kind of Unicode that the first bytes announce, as Excel's and PowerShell's do."""
-    announced = json.detect_encoding(content)
-    return otherwise if announced == "utf-8" else announced
-
-
-def require_encoding(name: str) -> None:
-    try:
-        "é".encode(name, "replace")  # refuses codecs that are not for text, such as base64
-    except LookupError:
-        raise CotextError(f"no encoding is called {name!r}; one such name is cp1252") from None
-
-
-def decoded(content: bytes, name: object, encoding: str = "utf-8", advice: str = "") -> str:
-    with suppress(UnicodeError):
-        if "\0" not in (text := content.decode(encoding_of(content, encoding))):
-            return text
-    raise not_text(name, encoding, advice)
-
-
-def not_text(name: object, encoding: str, advice: str) -> CotextError:
-    return CotextError(f"{name}: is not {encoding.upper()} text; save it as UTF-8{advice}")
+ExtendsResolver = Callable[[str, Path], Iterable[Path]]
 
 
 def layered_settings(
-    files: Iterable[Path], find: Finder, kind: str, version: int, within: tuple[Path, ...] = ()
+    files: Iterable[Path],
+    find: ExtendsResolver,
+    kind: str,
+    version: int,
+    within: tuple[Path, ...] = (),
 ) -> dict[str, Any]:
     """Each file over those before it, and over those that it `extends`."""
     settings: dict[str, Any] = {}

@@ -28,7 +28,7 @@ def counted_configs(manifest: Manifest) -> dict[str, str]:
     return units
 
 
-def kept_by_account(manifest: Manifest) -> Counter[tuple[str, str]]:
+def kept_by_counts(manifest: Manifest) -> Counter[tuple[str, str]]:
     """By source and unit, the rows that the manifest says were kept."""
     units = {unit for _, unit in _COUNTED.values()}
     return Counter(
