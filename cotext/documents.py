@@ -130,6 +130,7 @@ class Cue:
     start: int
     end: int
     text: str
+    speaker: str | None = None  # where the format names one apart from the text
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +141,8 @@ class Side:
     parts: Sequence[int] | None = None  # rises wherever a section starts
     tags: Sequence[SectionTag] | None = None  # ABS where the section is unknown
     times: Sequence[tuple[int, int]] | None = None  # start and end in ms, on a shared clock
+    turns: Sequence[bool] | None = None  # the file marks that another speaker starts here
+    cue_starts: Sequence[bool] | None = None  # the sentence is the first thing in its cue
 
 
 @dataclass(frozen=True, slots=True)

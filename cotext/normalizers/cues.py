@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from operator import itemgetter
 
 from cotext.documents import Cue, Side
 from cotext.normalizers.cleaning import clean
@@ -74,7 +75,8 @@ def spoken_sentences(cues: Sequence[Cue], lang: str) -> tuple[Side, Counter[str 
             fates[None] += 1
             lines += _timed(spoken, cue)
     sentences = [each for run in _runs(lines) for each in _sentences(run, lang)]
-    return Side([text for text, _ in sentences], times=[span for _, span in sentences]), fates
+    said, times, turns, cue_starts = (list(map(itemgetter(n), sentences)) for n in range(4))
+    return Side(said, times=times, turns=turns, cue_starts=cue_starts), fates
 
 
 def _without_rolling(shown: list[list[str]]) -> list[list[str]]:
@@ -188,7 +190,7 @@ def _goes_on(before: _Line, line: _Line, has_stops: bool) -> bool:
     return has_stops and not is_caption and not broken_off and pause < _PAUSE_BEFORE_A_CAPITAL_MS
 
 
-def _sentences(run: list[_Line], lang: str) -> Iterator[tuple[str, tuple[int, int]]]:
+def _sentences(run: list[_Line], lang: str) -> Iterator[tuple[str, tuple[int, int], bool, bool]]:
     space = "" if lang in WRITTEN_WITHOUT_SPACES else " "
     text = space.join(line.text for line in run)
     starts = [0, *accumulate(len(line.text) + len(space) for line in run)]
@@ -211,4 +213,6 @@ def _sentences(run: list[_Line], lang: str) -> Iterator[tuple[str, tuple[int, in
     for start, end in spans:
         first = time_at(start, bisect_right(starts, start) - 1)
         last = time_at(end, bisect_left(starts, end) - 1)
-        yield _without_turn(text[start:end]) or text[start:end], (first, max(first, last))
+        said = _without_turn(text[start:end]) or text[start:end]
+        turn = len(said) < end - start or (start == 0 and run[0].turn)
+        yield said, (first, max(first, last)), turn, start in cue_starts
