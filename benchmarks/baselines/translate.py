@@ -10,9 +10,10 @@ from tempfile import TemporaryDirectory
 
 import cotext
 from benchmarks.baselines.train import common_options, hardware, run_peer
-from cotext.baselines.data import Selection, matching_splits, open_data
+from cotext.baselines.data import Selection, matching_splits
 from cotext.baselines.decoding.search import Constraints
 from cotext.baselines.training.allocator import reuse_freed_memory
+from cotext.release.reader import open_release
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -25,7 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     reuse_freed_memory()  # as the command does
 
-    run, release = cotext.open_run(options.run), open_data(options.release)
+    run, release = cotext.open_run(options.run), open_release(options.release)
     translator, settings = run.translator(options.device, options.precision), run.experiment.search
     splits = matching_splits(release, release.default_config, ["validation*"])
     rows = [row for s in splits for row in Selection(release, release.default_config, s).rows()]

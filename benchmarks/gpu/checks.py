@@ -20,7 +20,7 @@ from torch import Tensor
 
 import cotext
 from benchmarks.gpu.workspace import Workspace
-from cotext.baselines.data import Selection, open_data
+from cotext.baselines.data import Selection
 from cotext.baselines.devices import Team
 from cotext.baselines.experiment import Architecture, Search, Training
 from cotext.baselines.inputs.batches import Batch, Pack, Packer, Update, padded
@@ -29,6 +29,7 @@ from cotext.baselines.models.model import Model
 from cotext.baselines.models.transformer import Transformer
 from cotext.baselines.runs import Run
 from cotext.baselines.training.learner import Learner
+from cotext.release.reader import open_release
 
 SIZE, VOCABULARY = Architecture(2, 2, 128, 256, 2), 1024
 STILL = 1e-12  # a learning rate at which all updates meet the same weights
@@ -116,7 +117,7 @@ def check_training_resumes(space: Workspace) -> str:
 
 
 def check_search(space: Workspace, run: Run) -> str:
-    rows = list(islice(Selection(open_data(space.abstracts), "en-fr", "train").rows(), 12))
+    rows = list(islice(Selection(open_release(space.abstracts), "en-fr", "train").rows(), 12))
     translators = [
         run.translator("cpu", "fp32"),
         *(run.translator(space.device, "fp32", n) for n in (1, None)),

@@ -1,11 +1,9 @@
 """The rows that an experiment names, from releases in folders or on the Hub."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
-from pathlib import Path
 
 import pyarrow as pa
 
@@ -15,10 +13,8 @@ from cotext.documents import ContrastiveItem
 from cotext.errors import CotextError
 from cotext.examples import Layout, Level, Protocol, Row, window_of
 from cotext.release.protocols import under_protocol
-from cotext.release.reader import Release, open_release
+from cotext.release.reader import Location, Release, open_release
 
-Location = str | Path | Release
-_HUB_NAME = re.compile(r"hf:(?://datasets/)?([\w.-]+/[\w.-]+)(?:@(.+))?")
 _KINDS = {
     "sentence": ("abstracts", "subtitles"),
     "window": ("subtitles",),
@@ -28,25 +24,9 @@ _USED_COLUMNS = {"id", "translation", "text", "context", "slot", "synthetic", "d
 _USED_COLUMNS |= {"domain", "corpus", "section", "predicted_section", "section_origin", "heading"}
 
 
-def open_data(location: Location) -> Release:
-    """A folder, or `hf:ORG/NAME[@REVISION]` on the Hub."""
-    if isinstance(location, Release):
-        return location
-    if not (match := _HUB_NAME.fullmatch(str(location))):
-        return open_release(location)
-    from huggingface_hub import snapshot_download
-
-    try:
-        folder = snapshot_download(match[1], repo_type="dataset", revision=match[2])
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise CotextError(f"{location}: could not be fetched from the Hub: {cause}") from None
-    return open_release(folder)
-
-
 def open_releases(data: Location | Mapping[str, Location]) -> dict[str, Release]:
     named = data if isinstance(data, Mapping) else {MAIN_RELEASE: data}
-    return {name: open_data(location) for name, location in named.items()}
+    return {name: open_release(location) for name, location in named.items()}
 
 
 def named_release(releases: Mapping[str, Release], name: str) -> Release:
@@ -83,6 +63,7 @@ class Selection:
     where: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "config", self.release.config_name(self.config))
         self.release.files(self.config, self.split)
         self.require_columns(list(self.where))
         if self.protocol not in ("sentences", "paper"):

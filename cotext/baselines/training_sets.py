@@ -12,7 +12,6 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from msgspec import Struct
 from msgspec.structs import replace
-from tqdm import tqdm
 
 from cotext.baselines.data import Selection, select
 from cotext.baselines.experiment import Source
@@ -23,6 +22,7 @@ from cotext.examples import Layout
 from cotext.files import replacing
 from cotext.normalizers.fingerprints import fingerprints, is_among
 from cotext.normalizers.versions import FILM_VERSIONS
+from cotext.progress import progress_bar
 from cotext.release.reader import Release
 
 FORMAT_VERSION = 1
@@ -151,7 +151,7 @@ def _shards(selection: Selection) -> tuple[str, ...]:
 def _postings_of(trained: TrainingSet, selection: Selection) -> Iterator[np.ndarray]:
     is_dialogue, column = selection.kind.startswith("subtitles"), text_column(selection)
     context = () if trained.layout.form == "sentence" else ("context", "context_origin")
-    with tqdm(desc="hash", total=selection.size, unit=" rows", delay=2, leave=False) as bar:
+    with progress_bar(desc="hash", total=selection.size, unit=" rows", delay=2, leave=False) as bar:
         for batch in trained.batches(selection, [column, "group_id", *context]):
             films = _films(batch["group_id"]) if is_dialogue else np.zeros(len(batch), np.uint64)
             parts = [(batch[column], films)]

@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 import duckdb
 import pyarrow as pa
 
-from cotext.builders.progress import polled_bar
 from cotext.cache import cache_folder, scratch_folder
 from cotext.errors import CotextError
+from cotext.progress import polled_bar
 from cotext.release.shards import ROWS_IN_A_GROUP
 
 Engine: TypeAlias = duckdb.DuckDBPyConnection

@@ -11,10 +11,10 @@ from typing import TypeVar, cast
 
 import loky
 
-from cotext.builders.progress import polled_bar
 from cotext.cache import code_version, is_intact, make_entry
 from cotext.corpora.input_files import InputFile
 from cotext.errors import CotextError, needing_extra
+from cotext.progress import polled_bar
 
 Result = TypeVar("Result")
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from cotext.builders.progress import polled_bar
 from cotext.cache import cached, code_version, key_of
 from cotext.documents import Side
 from cotext.normalizers.alignment import Lexicon, learn_lexicon
+from cotext.progress import polled_bar
 
 
 def cached_lexicon(sample: object, documents: Callable[[], Sequence[tuple[Side, Side]]]) -> Path:

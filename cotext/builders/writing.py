@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 import pyarrow as pa
-from tqdm import tqdm
 
 from cotext.builders.job import Job
+from cotext.progress import progress_bar
 from cotext.release import shards
 from cotext.release.manifest import Shard
 from cotext.release.schemas import schema_of
@@ -48,7 +48,7 @@ def write_split(
         )
 
     with (
-        tqdm(desc=config, total=starts[-1], unit=" rows", unit_scale=True, delay=1) as bar,
+        progress_bar(desc=config, total=starts[-1], unit=" rows", unit_scale=True) as bar,
         ThreadPoolExecutor(threads_of(job)) as pool,
     ):
         written = [shard for some in pool.map(write, range(0, starts[-1], size)) for shard in some]

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from tqdm import tqdm
 
 from cotext.checks.views import Views, problem_line
 from cotext.normalizers.fingerprints import fingerprints, is_among
+from cotext.progress import progress_bar
 from cotext.release.reader import Release
 
 # An article and a film may well have the same number, so each is sought among its own kind.
@@ -121,7 +121,7 @@ def _texts(release: Release, name: str, split: str) -> Iterator[tuple[pa.Array, 
     config = release.config(name)
     column = "translation" if config.kind == "abstracts" else "text"
     total = config.rows(split)
-    with tqdm(desc=name, total=total, unit=" rows", delay=2, leave=False, disable=None) as progress:
+    with progress_bar(desc=name, total=total, unit=" rows", delay=2, leave=False) as progress:
         for batch in release.batches(name, split, ["id", column]):
             yield (
                 batch["id"],

@@ -47,11 +47,10 @@ def align(
     A side is a list of sentences, a `Side` with sections or times, or a string, which is split
     into sentences by the rules of `langs`. `embeddings` names LaBSE or a folder that holds it.
     """
-    from tqdm import tqdm
-
     from cotext.normalizers.alignment import LEARNING_SENTENCES, align_documents, learn_lexicon
     from cotext.normalizers.alignment.embeddings import load_encoder
     from cotext.normalizers.languages import parse_pair
+    from cotext.progress import progress_bar
 
     src_lang, tgt_lang = parse_pair(langs) if langs else (None, None)
     sides = [(_as_side(src, src_lang), _as_side(tgt, tgt_lang)) for src, tgt in documents]
@@ -60,7 +59,7 @@ def align(
     lexicon = learn_lexicon(sides[:: 1 + sentences // LEARNING_SENTENCES])
     return [
         Alignment(src.sentences, tgt.sentences, beads)
-        for src, tgt in tqdm(sides, desc="align", unit=" documents", delay=2)
+        for src, tgt in progress_bar(sides, desc="align", unit=" documents", delay=2)
         for beads in align_documents([(src, tgt)], lexicon, encoder=encoder)
     ]
 

@@ -15,8 +15,7 @@ from cotext.errors import CotextError, needing_extra
 if TYPE_CHECKING:
     from collections.abc import Collection, Mapping, Sequence
 
-    from cotext.baselines.data import Location
-    from cotext.release.reader import Release
+    from cotext.release.reader import Location, Release
     from cotext.reproduction.report import Report
 
 
@@ -50,14 +49,14 @@ def reproduce(
         from cotext.reproduction.tables import named_tables, table_files, write_table
     from msgspec.structs import replace
 
-    from cotext.baselines.data import open_data
     from cotext.files import check_outputs
+    from cotext.release.reader import open_release
 
     chosen = named_tables([tables] if isinstance(tables, str) else tables)
     for paper, names in chosen.items():
         for name in names:
             check_outputs(table_files(paper, name, Path(output)).values(), force)
-    release = open_data(data)
+    release = open_release(data)
     plans = {paper: replace(load_plan(paper), spacy_pipeline=spacy_pipeline) for paper in chosen}
     narrowing: dict[str, Any] = {
         "systems": _known("system", systems, [s for p in plans.values() for s in p.systems]),

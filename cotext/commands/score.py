@@ -17,13 +17,14 @@ from cotext.examples import SEPARATOR, TAG_COLUMNS, sentence_of
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
 
-    from cotext.baselines.data import Location, Selection
+    from cotext.baselines.data import Selection
     from cotext.baselines.metrics.contrastive import ContrastiveScore
     from cotext.baselines.metrics.tags import TagReport
     from cotext.baselines.metrics.translation import Score
     from cotext.baselines.runs import Run
     from cotext.documents import ContrastiveItem
     from cotext.examples import Layout, Level, Protocol, Row
+    from cotext.release.reader import Location
 
 _METRICS = ("bleu", "chrf", "ter")
 _LINES_TO_TELL_LANGUAGE = 2000
@@ -123,9 +124,9 @@ def score_contrastive(
     with needing_extra("baselines"):
         from cotext.baselines.leakage import require_unseen_items
         from cotext.baselines.runs import open_run
-    from cotext.baselines.data import open_data
+    from cotext.release.reader import open_release
 
-    opened, release = open_run(run or ""), None if _is_file(items) else open_data(items)
+    opened, release = open_run(run or ""), None if _is_file(items) else open_release(items)
     sets = _contrastive_sets(release or items, config, split, opened.experiment.examples)
     if not allow_trained:
         for name, chosen in sets.items():
@@ -166,9 +167,10 @@ def _selection(
     levels: Sequence[str],
     lang: str | None = None,
 ) -> Selection:
-    from cotext.baselines.data import Selection, fitting_config, open_data
+    from cotext.baselines.data import Selection, fitting_config
+    from cotext.release.reader import open_release
 
-    release = open_data(location)
+    release = open_release(location)
     config = config or fitting_config(release, [lang] if lang else [], levels)
     selection = Selection(release, config, split, protocol)
     selection.require_columns(["translation", *levels])
@@ -234,12 +236,13 @@ def _contrastive_sets(
     location: Location, config: str | None, split: str, layout: Layout | None = None
 ) -> dict[str, list[ContrastiveItem]]:
     from cotext.baselines import data
+    from cotext.release.reader import open_release
 
     if _is_file(location):
         from cotext.corpora.readers.subtitles.contrastive import read_items
 
         return {Path(location).stem: read_items(Path(location))}
-    release = data.open_data(location)
+    release = open_release(location)
     configs = (
         name for name, found in release.manifest.configs.items() if found.kind == "contrastive"
     )

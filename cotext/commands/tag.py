@@ -32,16 +32,16 @@ def tag(
     """
     with needing_extra("baselines"):
         from cotext.derived.tagger.tagger import Tagger
-    from cotext.baselines.data import open_data
     from cotext.cards.pages import commit_with_pages
     from cotext.derived.sections import add_predictions
     from cotext.derived.tagger.training_documents import abstract_configs, documents_in, lessons
     from cotext.release.derive import deriving
+    from cotext.release.reader import open_release
 
     limit = MOST_ABSTRACTS if limit is None else limit
     if limit < 1 or not 0 <= seed < 2**63:
         raise CotextError("limit must be 1 or more, and seed a whole number below 2**63")
-    with deriving(open_data(release).folder, output) as child:
+    with deriving(open_release(release).folder, output) as child:
         parent = child.parent
         configs = abstract_configs(parent)
         langs = sorted({lang for own in configs.values() for lang in own})

@@ -13,9 +13,9 @@ from cotext.errors import CotextError, needing_extra
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-    from cotext.baselines.data import Location
     from cotext.baselines.experiment import Experiment
     from cotext.baselines.runs import Run
+    from cotext.release.reader import Location
 
 
 def _preparing_process(_: click.Context, __: click.Parameter, device: str) -> str:

@@ -15,10 +15,10 @@ from cotext.errors import CotextError, needing_extra
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
 
-    from cotext.baselines.data import Location
     from cotext.baselines.decoding.translator import Translation
     from cotext.baselines.runs import Run
     from cotext.examples import Layout, Level, Protocol, Row
+    from cotext.release.reader import Location
 
 
 def translate(
@@ -53,7 +53,8 @@ def translate(
 
     from msgspec.structs import replace
 
-    from cotext.baselines.data import Selection, fitting_config, open_data
+    from cotext.baselines.data import Selection, fitting_config
+    from cotext.release.reader import open_release
 
     opened = open_run(run)
     settings, layout = (
@@ -77,7 +78,7 @@ def translate(
             raise CotextError(f"{opened.folder}: needs --tags for {', '.join(absent)}")
         rows = [_row(line, number, layout) for number, line in enumerate(lines or ())]
     else:
-        release = open_data(data)
+        release = open_release(data)
         if split is None:
             raise CotextError(f"{release.folder}: name the split to translate with --split")
         config = config or fitting_config(release, (layout.source, layout.target))

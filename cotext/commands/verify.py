@@ -39,14 +39,13 @@ def verify(
 
 
 def require_sound(release: Release, on_finding: Callable[[Finding], object] | None = None) -> None:
-    from tqdm import tqdm
-
     from cotext.checks.verdict import run_checks
+    from cotext.progress import progress_bar
 
     problems = []
     is_quiet = True if on_finding else None  # None shows progress on a terminal only
-    for finding in tqdm(
-        run_checks(release), "verify", unit=" checks", leave=False, disable=is_quiet
+    for finding in progress_bar(
+        run_checks(release), desc="verify", unit=" checks", leave=False, disable=is_quiet
     ):
         problems += finding.problems
         if on_finding:

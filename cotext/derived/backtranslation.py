@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cotext.baselines.data import Location, Selection, open_data
+from cotext.baselines.data import Selection
 from cotext.baselines.experiment import changed_search
 from cotext.cache import key_of
 from cotext.checks.leaks import has_held_out_sentence, held_out_keys
@@ -24,7 +24,7 @@ from cotext.errors import CotextError, needing_extra
 from cotext.examples import BACK_TRANSLATED, Level
 from cotext.release.derive import Derivation
 from cotext.release.manifest import Tally
-from cotext.release.reader import Release
+from cotext.release.reader import Location, Release, open_release
 from cotext.release.schemas import schema_of
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def generate_backtranslation(
 
     require_counts(limit=limit, attempts=attempts)
     precision = keyed_precision(precision, device)
-    parent, opened = open_data(release), open_run(run)
+    parent, opened = open_release(release), open_run(run)
     settings = changed_search(opened.experiment.search, **search)
     decoder = Decoder(opened, settings, tags or {}, device, precision, batch_tokens)
     layout = decoder.layout

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import msgspec
 import pyarrow as pa
-from tqdm import tqdm
 
 from cotext.cache import cached, key_of
 from cotext.derived.outcomes import Outcome, spread, within_limit
 from cotext.errors import CotextError
 from cotext.examples import Row
+from cotext.progress import progress_bar
 
 # A GPU needs this many rows to fill its batches. Precision stands for the device, since shards and
 # the command that collects them must cut the rows alike wherever they run.
@@ -49,7 +49,7 @@ class ChunkedWork:
         chosen = spread(self.batches(), self.total, self.limit)
         rows = (row for batch in chosen for row in batch.to_pylist())
         total = min(self.total, self.limit or self.total)
-        with tqdm(desc=self.name, total=total, unit=" rows", delay=1) as bar:
+        with progress_bar(desc=self.name, total=total, unit=" rows") as bar:
             while chunk := list(islice(rows, ROWS_IN_A_CHUNK[self.precision])):
                 yield chunk
                 bar.update(len(chunk))

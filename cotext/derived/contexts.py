@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from cotext.baselines.data import Location, open_data
 from cotext.baselines.experiment import changed_search
 from cotext.builders.subtitles.completion import ContextFill, fill_places, incomplete
 from cotext.cache import key_of
@@ -23,7 +22,7 @@ from cotext.derived.steps import derive_release, require_counts
 from cotext.errors import CotextError, needing_extra
 from cotext.release.derive import Derivation
 from cotext.release.manifest import Tally
-from cotext.release.reader import Release
+from cotext.release.reader import Location, Release, open_release
 
 if TYPE_CHECKING:
     from cotext.baselines.runs import Run
@@ -55,7 +54,7 @@ def generate_context(
 
     require_counts(limit=limit, attempts=attempts)
     precision = keyed_precision(precision, device)
-    parent, (generator, translator) = open_data(release), _context_runs(runs)
+    parent, (generator, translator) = open_release(release), _context_runs(runs)
     decoder = partial(Decoder, device=device, precision=precision, batch_tokens=batch_tokens)
     sampling = {"sample": True, **sampling}
     sampler = decoder(generator, changed_search(generator.experiment.search, **sampling))

@@ -5,11 +5,10 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from cotext.baselines.data import Location, open_data
 from cotext.derived.retrieved import Query, add_retrieved
 from cotext.derived.steps import derive_release, require_counts
 from cotext.errors import CotextError
-from cotext.release.reader import Release
+from cotext.release.reader import Location, Release, open_release
 
 
 def generate_retrieved(
@@ -29,7 +28,7 @@ def generate_retrieved(
     """
 
     require_counts(limit=limit, matches=matches)
-    parent = open_data(release)
+    parent = open_release(release)
     name = config or parent.default_config
     described = parent.config(name)
     if described.kind != "abstracts":

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 import pyarrow as pa
-from tqdm import tqdm
 
+from cotext.progress import progress_bar
 from cotext.release.derive import Derivation
 from cotext.release.schemas import PREDICTION, schema_of
 
@@ -18,7 +18,9 @@ def add_predictions(
     columns = schema_of(config.kind, config.langs).names
 
     def rows() -> Iterator[pa.RecordBatch]:
-        with tqdm(desc=f"tag {name}", total=config.rows(split), unit=" rows", delay=2) as bar:
+        with progress_bar(
+            desc=f"tag {name}", total=config.rows(split), unit=" rows", delay=2
+        ) as bar:
             for batch in child.parent.batches(name, split, columns):
                 found = [guess or (None, None) for guess in islice(guesses, len(batch))]
                 for place, (column, kind) in enumerate(PREDICTION.items()):

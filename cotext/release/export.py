@@ -10,11 +10,11 @@ from typing import IO, get_args
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from tqdm import tqdm
 
 from cotext.errors import CotextError
 from cotext.examples import ESCAPED_SEPARATOR, SEPARATOR, TAG_COLUMNS, ExportFormat, Protocol, Tag
 from cotext.files import is_stream, writing_outputs
+from cotext.progress import progress_bar
 from cotext.release.manifest import Config
 from cotext.release.protocols import protocol_columns, under_protocol
 from cotext.release.reader import Release
@@ -95,7 +95,7 @@ class Export:
 
     def _batches(self) -> Iterator[pa.RecordBatch]:
         total = self._described.rows(self.split)
-        with tqdm(desc="export", total=total, unit=" rows", delay=1, disable=None) as bar:
+        with progress_bar(desc="export", total=total, unit=" rows") as bar:
             for batch in self.release.batches(self.config, self.split, self._columns()):
                 yield batch
                 bar.update(len(batch))

@@ -1,9 +1,11 @@
-"""Opening a release, with nothing but Arrow."""
+"""Opening a release, in a folder or on the Hub."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 
@@ -11,6 +13,8 @@ from cotext.cache import sha256_of
 from cotext.errors import CotextError
 from cotext.release.manifest import CARD, MANIFEST, Config, Manifest, Shard, read_manifest
 from cotext.release.shards import RowDigest, read_shards
+
+_HUB_NAME = re.compile(r"hf:(?://?datasets/)?([\w.-]+/[\w.-]+)(?:@(.+))?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,11 +47,18 @@ class Release:
     def default_config(self) -> str:
         return next(iter(self.manifest.configs))
 
+    def config_name(self, name: str | None) -> str:
+        """The stored name of a config whose languages come in either order, or else the first."""
+        configs = self.manifest.configs
+        if not name or name in configs:
+            return name or self.default_config
+        for stored, config in configs.items():
+            if name == stored.replace("-".join(config.langs), "-".join(config.langs[::-1]), 1):
+                return stored
+        raise CotextError(f"{self.folder}: has no config {name!r}, only {', '.join(configs)}")
+
     def config(self, name: str) -> Config:
-        if name not in self.manifest.configs:
-            known = ", ".join(self.manifest.configs)
-            raise CotextError(f"{self.folder}: has no config {name!r}, only {known}")
-        return self.manifest.configs[name]
+        return self.manifest.configs[self.config_name(name)]
 
     def files(self, config: str, split: str | None = None) -> list[Path]:
         """The shards of a split, or of all splits."""
@@ -76,9 +87,32 @@ class Release:
         return pa.Table.from_batches(self.batches(config, split, columns))
 
 
-def open_release(folder: str | Path) -> Release:
-    folder = Path(folder)
+Location = str | Path | Release
+
+
+def open_release(location: Location) -> Release:
+    """A folder, or `hf:ORG/NAME[@REVISION]` on the Hub."""
+    if isinstance(location, Release):
+        return location
+    folder = local_path(location)
     for name in (MANIFEST, CARD):
         if not (folder / name).is_file():
-            raise CotextError(f"{folder}: not a cotext release: it has no {name}")
+            raise CotextError(f"{location}: not a cotext release: it has no {name}")
     return Release(folder, read_manifest(folder / MANIFEST))
+
+
+def local_path(location: str | Path, **download_options: Any) -> Path:
+    """`location` itself, or the folder into which it was downloaded from the Hub."""
+    if not (match := _HUB_NAME.fullmatch(str(location))):
+        if str(location).startswith("hf:") and not Path(location).exists():
+            raise CotextError(f"{location}: a release on the Hub is written hf:ORG/NAME[@REVISION]")
+        return Path(location)
+    from huggingface_hub import snapshot_download
+
+    try:
+        return Path(
+            snapshot_download(match[1], repo_type="dataset", revision=match[2], **download_options)
+        )
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise CotextError(f"{location}: could not be fetched from the Hub: {cause}") from None

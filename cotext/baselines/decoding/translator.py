@@ -6,7 +6,6 @@ from zlib import crc32
 
 import torch
 from msgspec.structs import replace as replace_fields
-from tqdm import tqdm
 
 from cotext.baselines.decoding.search import (
     AllowedIds,
@@ -27,6 +26,7 @@ from cotext.baselines.training.loss import token_losses
 from cotext.documents import ContrastiveItem
 from cotext.errors import CotextError
 from cotext.examples import SEPARATOR, Example, Level, Row, Segment, Tag, separated
+from cotext.progress import progress_bar
 
 # Source tokens times beams. A GPU needs many, to hide the cost of launching each step's kernels.
 _CPU_BATCH_TOKENS = 16_384
@@ -177,7 +177,9 @@ class Translator:
         self._require_positions(sources)
         beam, allowed = beam_width(settings), self._allowed_ids()
         best: dict[int, Hypothesis] = {}
-        with tqdm(desc="translate", total=len(sources), unit=" lines", delay=5, leave=False) as bar:
+        with progress_bar(
+            desc="translate", total=len(sources), unit=" lines", delay=5, leave=False
+        ) as bar:
             # A short source still takes a row of logits, and may have a long target.
             least = max(16, self.vocabulary.size // _LOGITS_PER_TOKEN)
             sizes = [

@@ -9,13 +9,13 @@ from pathlib import Path
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from cotext.baselines.data import Selection
 from cotext.baselines.inputs.vocabulary import Side, Vocabulary
 from cotext.cache import cached, code_version, key_of, library_versions
 from cotext.errors import CotextError
 from cotext.examples import Example, Layout, Row, sentence_of
+from cotext.progress import progress_bar
 from cotext.release.manifest import Tally
 
 Ids = Sequence[int] | NDArray[np.int32]
@@ -59,7 +59,9 @@ def tokenised(
         fates: Counter[str | None] = Counter()
         lengths = array("q", [0])
         rows = _usable_rows(selection, layout, fates)
-        bar = tqdm(desc="tokenise", total=selection.size, unit=" rows", delay=2, leave=False)
+        bar = progress_bar(
+            desc="tokenise", total=selection.size, unit=" rows", delay=2, leave=False
+        )
         with bar, (folder / "ids").open("wb") as stream:
             while chunk := [layout.example(row) for row in islice(rows, 10_000)]:
                 pairs = encode_examples(vocabulary, chunk)

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from sacrebleu import BLEU, CHRF, TER
 from sacrebleu.metrics.base import Metric
 from sacrebleu.significance import estimate_ci
-from tqdm import tqdm
 
 from cotext.errors import CotextError
+from cotext.progress import progress_bar
 
 METRICS = ("bleu", "chrf", "ter")
 _SEED = 12345  # sacrebleu's, so that the samples are the same
@@ -100,7 +100,7 @@ def _counts(metric: Metric, lines: Sequence[str], references: Sequence[str]) -> 
     """In NFC, since `é` as one code point or as two is the same text."""
     lines, references = ([normalize("NFC", line) for line in side] for side in (lines, references))
     parts = []
-    with tqdm(desc="score", total=len(lines), unit=" lines", delay=2, leave=False) as bar:
+    with progress_bar(desc="score", total=len(lines), unit=" lines", delay=2, leave=False) as bar:
         for start in range(0, len(lines), _LINES_AT_ONCE):
             part = slice(start, start + _LINES_AT_ONCE)
             found = metric._extract_corpus_statistics(lines[part], [references[part]])

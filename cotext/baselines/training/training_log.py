@@ -6,9 +6,9 @@ from contextlib import ExitStack
 
 import msgspec
 from torch.utils.tensorboard import SummaryWriter
-from tqdm import tqdm
 
 from cotext.baselines.runs import LOG, Progress, Run
+from cotext.progress import progress_bar
 
 
 class TrainingLog(ExitStack):
@@ -21,12 +21,11 @@ class TrainingLog(ExitStack):
         self._log.truncate(sum(map(len, lines[: progress.log_lines])))
         curves = SummaryWriter(run.folder / "tensorboard", purge_step=progress.update + 1)
         self._curves = self.enter_context(curves)
-        bar = tqdm(
+        bar = progress_bar(
             desc="train",
             total=run.experiment.training.updates,
             initial=progress.update,
             unit=" updates",
-            mininterval=0.2 if sys.stderr.isatty() else 30,
         )
         self.bar = self.enter_context(bar)
 

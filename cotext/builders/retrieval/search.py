@@ -14,11 +14,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
-from tqdm import tqdm
 
 from cotext.builders.retrieval.top_k import NO_MATCH, top_k_product
 from cotext.builders.sampling import mix
 from cotext.normalizers.bulk import words_of
+from cotext.progress import progress_bar
 
 __all__ = ["NO_MATCH", "best_matches"]
 COMPARISONS = 500_000_000  # of a query with a text; more find hardly better matches
@@ -95,7 +95,7 @@ def best_matches(
 
         step = max(1, _TEXTS_AT_A_TIME // 5 // size)
         batches = [bounds[n : n + step + 1] for n in range(0, len(bounds) - 1, step)]
-        with tqdm(desc="retrieve", total=len(rows), unit=" texts", delay=1) as bar:
+        with progress_bar(desc="retrieve", total=len(rows), unit=" texts") as bar:
             for done in pool.map(search, batches):
                 bar.update(done)
     found: np.ndarray = matches[copies] if queries is None else matches

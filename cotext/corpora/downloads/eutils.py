@@ -11,12 +11,12 @@ from http import HTTPStatus
 from pathlib import Path
 
 from lxml import etree
-from tqdm import tqdm
 
 from cotext.cache import RECORD, cache_entry, key_of, make_entry
 from cotext.corpora.downloads import transfers
 from cotext.corpora.readers.markup import PARSER_OPTIONS
 from cotext.errors import CotextError
+from cotext.progress import progress_bar
 
 # A recipe may name any address, and only those under this one are told who the user is.
 NCBI = "https://eutils.ncbi.nlm.nih.gov/"
@@ -30,7 +30,9 @@ def fetch_records(url: str, pmids: Sequence[str]) -> tuple[list[Path], int]:
     """Files of the records, and how many of `pmids` PubMed no longer has."""
     ordered = sorted(set(pmids), key=int)
     files, missing = [], 0
-    for start in tqdm(range(0, len(ordered), _IDS_IN_A_REQUEST), "efetch", unit="request", delay=1):
+    for start in progress_bar(
+        range(0, len(ordered), _IDS_IN_A_REQUEST), desc="efetch", unit="request"
+    ):
         batch = ordered[start : start + _IDS_IN_A_REQUEST]
         entry = cache_entry("downloads", key_of(url, batch))
         files.append(entry / f"efetch-{batch[0]}-{batch[-1]}.xml.gz")

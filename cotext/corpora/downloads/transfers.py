@@ -31,6 +31,7 @@ from cotext.cache import (
 from cotext.corpora.downloads.web_pages import HEAD_BYTES, is_web_page
 from cotext.errors import CotextError
 from cotext.files import locking
+from cotext.progress import progress_bar
 
 OnBytes = Callable[[int], object]
 
@@ -152,7 +153,7 @@ def fetch(remotes: Sequence[Remote]) -> list[Path]:
                 f"need {size}; set COTEXT_CACHE to a folder with more room"
             )
         print(f"downloading {len(missing):,} files, {size}, to {cache_folder()}", file=sys.stderr)
-        with tqdm(desc="download", total=total, unit="B", unit_scale=True, delay=1) as bar:
+        with progress_bar(desc="download", total=total, unit="B", unit_scale=True) as bar:
             for remote in missing:
                 _download(remote, bar.update)
     return [remote.path for remote in remotes]

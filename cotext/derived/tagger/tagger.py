@@ -6,7 +6,6 @@ from itertools import groupby, islice
 
 import numpy as np
 import torch
-from tqdm import tqdm
 
 from cotext.derived.tagger.abstracts import (
     SECTIONS,
@@ -20,6 +19,7 @@ from cotext.derived.tagger.chain import Chain
 from cotext.derived.tagger.lattice import SECTION, contradicts, posterior, sharing
 from cotext.derived.tagger.network import Lexicon, Network
 from cotext.examples import Row
+from cotext.progress import progress_bar
 
 _DOCUMENTS_AT_A_TIME = 200
 _NETWORKS = 2
@@ -57,7 +57,7 @@ class Tagger:
         headed = [each for each in abstracts if set(each.labels) - {UNKNOWN}]
         if not headed:
             return
-        bar = tqdm(desc=f"learn {lang}", total=1 + _NETWORKS, unit=" models", delay=2)
+        bar = progress_bar(desc=f"learn {lang}", total=1 + _NETWORKS, unit=" models", delay=2)
         with bar, torch.random.fork_rng([]):
             torch.manual_seed(seed)
             reader = _Reader(Chain(headed), Lexicon(abstracts), [])
