@@ -134,7 +134,8 @@ class Learner:
         with ExitStack() as stack:
             stack.enter_context(attention_backends())
             if self._compiled:
-                stack.enter_context(torch.compiler.config.patch(recompile_limit=_MOST_COMPILATIONS))
+                patch = torch.compiler.config.patch  # type: ignore[attr-defined]
+                stack.enter_context(patch(recompile_limit=_MOST_COMPILATIONS))
             if self.dtype != torch.float32:
                 stack.enter_context(
                     torch.autocast(self.device.type, self.dtype, cache_enabled=False)
