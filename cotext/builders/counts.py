@@ -1,7 +1,7 @@
 """What a build read, kept and dropped, by unit and by source."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
 
@@ -35,11 +35,10 @@ class DropCounts:
             for unit, by_source in self._counts.items()
         }
 
-    def describe_drops(self, units: Iterable[str]) -> list[str]:
-        tallies = self.tallies()
+    def describe_drops(self) -> list[str]:
         return [
             f"{source}: {count:,} {unit} dropped as {reason}"
-            for unit in units
-            for source, tally in sorted(tallies[unit].items())
+            for unit, tallies in self.tallies().items()
+            for source, tally in sorted(tallies.items())
             for reason, count in tally.dropped.items()
         ]

@@ -1,13 +1,20 @@
 """The aligner's lexicon, kept in the cache for the workers that align with it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import accumulate, pairwise, takewhile
 from pathlib import Path
 
 from cotext.cache import cached, code_version, key_of
 from cotext.documents import Side
-from cotext.normalizers.alignment import Lexicon, learn_lexicon
+from cotext.normalizers.alignment import LEARNING_SENTENCES, Lexicon, learn_lexicon
 from cotext.progress import polled_bar
+
+
+def sample_size(sentence_counts: Iterable[int]) -> int:
+    """How many of the first documents, of these lengths, a lexicon is learnt from."""
+    before = accumulate(sentence_counts, initial=0)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] < LEARNING_SENTENCES, pairwise(before)))
 
 
 def cached_lexicon(sample: object, documents: Callable[[], Sequence[tuple[Side, Side]]]) -> Path:

@@ -20,10 +20,11 @@ def run_recipe(
     workers: Workers,
     staging: Staging,
     earlier: Mapping[str, EarlierSplits] | None = None,
+    strict: bool = False,
 ) -> Manifest:
     """`earlier` has the held-out sets to keep, by table of the recipe."""
     kept = {name: (earlier or {}).get(name, EarlierSplits()) for name in recipe.corpora}
-    job = Job(recipe.seed, inputs, workers, staging, kept)
+    job = Job(recipe.seed, inputs, workers, staging, kept, strict)
     # Each table of a recipe has a subpackage of its name, imported only if it is used.
     kinds = [
         (import_module(f"cotext.builders.{name}.stages"), corpus)
@@ -40,7 +41,8 @@ def run_recipe(
         for split, key in DRAWN_SPLITS.items():
             if groups := sorted(group for group in drawn if drawn[group] == split):
                 held_out.setdefault(name, {})[split] = groups
-                settings[name][key] = len(groups)  # which the earlier release may have decided
+                if split != "test" or settings[name]["test_from_year"] is None:
+                    settings[name][key] = len(groups)  # which the earlier release may have decided
     sources = [source for corpus in recipe.corpora.values() for source in corpus.sources]
     return Manifest(
         cotext_version=version("cotext"),

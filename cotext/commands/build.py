@@ -25,9 +25,11 @@ def build(
     langs: str | Sequence[str] | None = None,
     dev: int | None = None,
     test: int | None = None,
+    test_from_year: int | None = None,
     seed: int | None = None,
     splits_from: str | Path | None = None,
     encoding: str | None = None,
+    strict: bool = False,
     download: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -50,13 +52,15 @@ def build(
     from cotext.release.writer import writing_release
 
     file = recipe_file(recipe)
-    loaded = load_recipe(file, seed, encoding, langs=langs, dev=dev, test=test)
+    loaded = load_recipe(
+        file, seed, encoding, langs=langs, dev=dev, test=test, test_from_year=test_from_year
+    )
     inputs = Inputs(as_paths(paths), file.parent, download)
     with writing_release(output) as writer, start_workers(workers, executor, scheduler) as pool:
         declined = {split for split, size in (("validation", dev), ("test", test)) if size == 0}
         given = None if splits_from is None else Path(splits_from)
         earlier = earlier_splits(loaded, Path(output), given, declined)
-        manifest = run_recipe(loaded, inputs, pool, writer, earlier)
+        manifest = run_recipe(loaded, inputs, pool, writer, earlier, strict)
         return commit_with_pages(writer, manifest)
 
 
@@ -64,9 +68,14 @@ def build(
 @click.argument("recipe")
 @click.argument("paths", nargs=-1, type=Path)
 @click.option("-o", "--output", required=True, type=Path, help="The release's folder.")
-@click.option("--langs", metavar="en,fr", help="The language pair, in either order.")
+@click.option(
+    "--langs",
+    metavar="en,fr",
+    help="A pair of languages; of more, the first is paired with each other.",
+)
 @click.option("--dev", type=int, metavar="N", help="Hold out N documents as `validation`.")
 @click.option("--test", type=int, metavar="N", help="Hold out N documents as `test`.")
+@click.option("--test-from-year", type=int, metavar="YEAR", help="Take `test` from YEAR and later.")
 @click.option("--seed", type=int, metavar="N", help="Decides splits and random contexts.")
 @click.option(
     "--splits-from",
@@ -75,6 +84,7 @@ def build(
     help="Keep the dev and test sets of this release or manifest.json.  [default: the output's]",
 )
 @click.option("--encoding", metavar="NAME", help="Of the input text files, if not UTF-8.")
+@click.option("--strict", is_flag=True, help="Stop for any unreadable file, and list them all.")
 @click.option("--download", is_flag=True, help="Download the sources that PATHS do not hold.")
 @click.option("--workers", type=int, metavar="N", help="Local processes.  [default: all cores]")
 @click.option("--scheduler", metavar="ADDRESS", help="Of a Dask cluster to use instead.")

@@ -3,7 +3,7 @@
 import fnmatch
 import glob
 import re
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -29,7 +29,9 @@ class Claimant(Protocol):
     `id_names(files, langs)`: the names that its ids are made from, each with its file, if they
     are not the first file's name. `split_files(files)`: those whose names may give a split, if not
     the first; with several, `linked_files(files)` gives them and what they need.
-    `NAMED_BY_TITLE`: if its files are named after films.
+    `NAMED_BY_TITLE`: if its files are named after films. `ALL_LANGUAGES`: if it claims and reads
+    for all the languages of a build at once, and not for one pair at a time. `has_pair(files,
+    langs)`: whether files that it claims for any pair do hold this one.
     """
 
     def claim(self, files: Sequence[InputFile], langs: Langs) -> Iterable[Files]:
@@ -41,6 +43,7 @@ class Piece:
     source: Source
     format: str
     files: Files
+    pairs: tuple[Langs, ...] = ()  # those that it is read for
 
 
 class Inputs:
@@ -89,7 +92,7 @@ class Inputs:
             self._taken.add((file.path, file.member))
 
     def pieces(
-        self, sources: Sequence[Source], readers: Mapping[str, Claimant], langs: Langs
+        self, sources: Sequence[Source], readers: Mapping[str, Claimant], *pairs: Langs
     ) -> list[Piece]:
         """Each file goes to the first source, and within it the first reader, that takes it."""
         if not self._given and not any(source.paths or source.downloads for source in sources):
@@ -98,22 +101,25 @@ class Inputs:
             if source.format and source.format not in readers:
                 known = ", ".join(readers)
                 raise CotextError(f"source {source.name!r}: format is none of {known}")
-        downloaded = self._downloaded(self.to_download(sources), langs)
+        downloaded = self._downloaded(self.to_download(sources), pairs)
         pieces: list[Piece] = []
         for source in sources:
             files = downloaded.get(source.name) or self.matching(source.paths)
-            found = list(self._pieces_of(source, files, readers, langs))
+            found = list(self._pieces_of(source, files, readers, pairs))
             if not found and not source.optional:
                 raise CotextError(
                     f"source {source.name!r}: no file that cotext can read for "
-                    f"{','.join(langs)} matches {', '.join(source.paths) or 'it'}"
+                    f"{','.join(languages_of(pairs))} matches {', '.join(source.paths) or 'it'}"
                     + (f"; get it from {source.homepage}" if source.homepage else "")
                 )
             if source.split_by_name:
                 places = self._places or Places.of_patterns(source.paths, self._recipe_folder)
-                found = list(_in_named_splits(found, readers, places, langs))
+                found = list(_in_named_splits(found, readers, places, languages_of(pairs)))
             pieces += found
-        return list(_with_own_ids(pieces, readers, langs))
+        read = {pair for piece in pieces for pair in piece.pairs}
+        if read and (unread := set(languages_of(pairs)) - set(languages_of(read))):
+            raise CotextError(f"no file holds text in {' or '.join(sorted(unread))}")
+        return list(_with_own_ids(pieces, readers))
 
     def leftovers(self) -> dict[str, str]:
         """The files that no source took, with the reason. One that was named is an error."""
@@ -149,19 +155,22 @@ class Inputs:
         self._exports += [file for file in files if file.path in exports]
         return [file for file in files if file.path not in exports]
 
-    def _downloaded(self, sources: Sequence[Source], langs: Langs) -> dict[str, list[InputFile]]:
+    def _downloaded(
+        self, sources: Sequence[Source], pairs: Sequence[Langs]
+    ) -> dict[str, list[InputFile]]:
         if not sources:
             return {}
         from cotext.corpora.downloads.sources import download_sources  # requests is slow to import
 
-        fetched, files = download_sources(sources, langs, self._recipe_folder), {}
+        fetched = [download_sources(sources, langs, self._recipe_folder) for langs in pairs]
+        files = {}
         for source in sources:
-            found = find_files(fetched[source.name].paths)
+            found = find_files([path for each in fetched for path in each[source.name].paths])
             whole = [file for file in found if not file.member]
             # One archive may serve several sources, whose patterns share out its members.
             chosen = {*whole, *self._among(found, source.paths)}
             files[source.name] = [file for file in found if file in chosen]
-            self.notes[source.name] = fetched[source.name].notes
+            self.notes[source.name] = dict(ChainMap(*(each[source.name].notes for each in fetched)))
             self._unclaimed |= dict.fromkeys(whole)
         return files
 
@@ -170,7 +179,7 @@ class Inputs:
         source: Source,
         matching: Sequence[InputFile],
         readers: Mapping[str, Claimant],
-        langs: Langs,
+        pairs: Sequence[Langs],
     ) -> Iterator[Piece]:
         folders = defaultdict(set)
         for file in matching:
@@ -188,9 +197,9 @@ class Inputs:
         usual = [name for name in readers if not hasattr(readers[name], "ONLY_BY_NAME")]
         for name in [source.format] if source.format else usual:
             self._formats[name] = None
-            for files in list(readers[name].claim(list(candidates), langs)):
+            for files, own in _claims(readers[name], list(candidates), pairs):
                 self.take(candidates.pop(file) for file in files if file in candidates)
-                yield Piece(source, name, files)
+                yield Piece(source, name, files, own)
 
     def _among(self, files: Iterable[InputFile], patterns: Sequence[str]) -> list[InputFile]:
         """A pattern matches the end of a file's name, or a folder or archive above it."""
@@ -204,6 +213,29 @@ class Inputs:
             for file in files
             if any(matches(f"/{folder}/{file.name}") for folder in self._folder_names)
         ]
+
+
+def languages_of(pairs: Iterable[Langs]) -> Langs:
+    """Typed as a pair, for the readers that take any number of languages in its place."""
+    return cast(Langs, tuple(sorted({*chain(*pairs)})))
+
+
+def _claims(
+    reader: Claimant, files: Sequence[InputFile], pairs: Sequence[Langs]
+) -> list[tuple[Files, tuple[Langs, ...]]]:
+    """Groups of files, each with the pairs that it is read for."""
+    if len(pairs) == 1 or hasattr(reader, "ALL_LANGUAGES"):
+        return [(group, tuple(pairs)) for group in reader.claim(files, languages_of(pairs))]
+    has_pair = getattr(reader, "has_pair", lambda files, langs: True)
+    claims = [(group, pair) for pair in pairs for group in reader.claim(files, pair)]
+    paired = [(group, pair) for group, pair in claims if has_pair(group, pair)]
+    # `a.en` beside `a.pt` alone lacks nothing. A file of no pair stays, for its reader to judge.
+    covered, lone = {file for group, _ in paired for file in group}, []
+    for group, pair in claims:
+        if not covered.issuperset(group):
+            covered.update(group)
+            lone.append((group, pair))
+    return [(group, (pair,)) for group, pair in paired + lone]
 
 
 def _in_named_splits(
@@ -226,15 +258,14 @@ def _in_named_splits(
             files = tuple(file for file in piece.files if (own.get(file) or split) == split)
             if len(splits) > 1 and split != piece.source.split:
                 files = cast(Any, readers[piece.format]).linked_files(files)
-            yield Piece(structs.replace(piece.source, split=split), piece.format, files)
+            yield replace(piece, source=structs.replace(piece.source, split=split), files=files)
 
 
-def _with_own_ids(
-    pieces: Iterable[Piece], readers: Mapping[str, Claimant], langs: Langs
-) -> Iterator[Piece]:
+def _with_own_ids(pieces: Iterable[Piece], readers: Mapping[str, Claimant]) -> Iterator[Piece]:
     """Ids that are made from names get `@SOURCE` where an earlier piece has the same names."""
-    owners: dict[str, tuple[Path, str | None]] = {}
+    by_pairs: dict[object, dict[str, tuple[Path, str | None]]] = defaultdict(dict)
     for piece in pieces:
+        owners, langs = by_pairs[piece.pairs], languages_of(piece.pairs)
         names_of = getattr(readers[piece.format], "id_names", _file_name)
         tagged, count = piece, 0
         while True:

@@ -12,10 +12,11 @@ from msgspec import Meta, Struct
 from cotext.documents import Langs
 from cotext.errors import CotextError
 from cotext.files import require_encoding
-from cotext.normalizers.languages import language_code, parse_pair
+from cotext.normalizers.languages import language_code, parse_languages
 from cotext.settings import in_plain_words, layered_settings
 
 FORMAT_VERSION = 1
+MAX_LANGUAGES = 64
 BUILT_IN = Path(__file__).parent / "recipes"
 _SECRETS = re.compile(
     r"(?<=://)[^/@]*@|(?<=[?&])[^=&]*(token|key|sig|secret|pass|auth|credential)[^=&]*=[^&]*",
@@ -110,11 +111,23 @@ class Corpus(Settings, frozen=True, kw_only=True):
             raise ValueError("no sources")
 
     @property
-    def pair(self) -> Langs:
+    def pairs(self) -> list[Langs]:
+        """The first language with each of the others."""
         if not self.langs:
             raise CotextError("the recipe names no languages: give --langs, such as --langs en,fr")
-        first, second = sorted(parse_pair(self.langs))
-        return first, second
+        pivot, *others = self.langs
+        return [(min(pivot, other), max(pivot, other)) for other in others]
+
+    @property
+    def pivot(self) -> str | None:
+        """The language that several pairs share."""
+        return self.langs[0] if len(self.langs) > 2 else None
+
+    @property
+    def pair(self) -> Langs:
+        if self.pivot:
+            raise CotextError(f"langs must be two different language codes: {self.langs}")
+        return self.pairs[0]
 
 
 class Abstracts(Corpus, frozen=True, kw_only=True):
@@ -133,13 +146,13 @@ class Subtitles(Corpus, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.langs and not set(self.monolingual_langs) <= set(self.pair):
-            raise ValueError(f"monolingual may only list {' and '.join(self.pair)}")
+        if self.langs and not set(self.monolingual_langs) <= set(self.langs):
+            raise ValueError(f"monolingual may only list {' and '.join(self.langs)}")
 
     @property
     def monolingual_langs(self) -> list[str]:
         if isinstance(self.monolingual, bool):
-            return [lang for lang in self.pair if self.monolingual and lang != "en"]
+            return [lang for lang in self.langs if self.monolingual and lang != "en"]
         return sorted({language_code(name) or name for name in self.monolingual})
 
 
@@ -158,9 +171,11 @@ class Recipe(Settings, frozen=True, kw_only=True):
         if repeated := {name for name in names if names.count(name) > 1}:
             raise ValueError(f"two sources are named {min(repeated)!r}")
         if self.abstracts and self.subtitles and self.abstracts.langs and self.subtitles.langs:
-            pair, other = self.abstracts.pair, self.subtitles
-            clashes = ["-".join(pair)] * (pair == other.pair)
-            clashes += [f"{lang}-monolingual" for lang in other.monolingual_langs if lang in pair]
+            one, other = self.abstracts, self.subtitles
+            clashes = ["-".join(pair) for pair in one.pairs if pair in other.pairs]
+            clashes += [
+                f"{lang}-monolingual" for lang in other.monolingual_langs if lang in one.langs
+            ]
             if clashes:
                 raise ValueError(f"[abstracts] and [subtitles] would both give {clashes[0]}")
 
@@ -194,7 +209,8 @@ def load_recipe(
         variants = []
         if "langs" in corpus:
             names = corpus["langs"]
-            corpus["langs"] = sorted(parse_pair(names))
+            codes = parse_languages(names, MAX_LANGUAGES)
+            corpus["langs"] = codes if len(codes) > 2 else sorted(codes)
             variants = _variant_tags(names.split(",") if isinstance(names, str) else names)
         sources = corpus.get("sources")
         for source in sources if isinstance(sources, list) else ():

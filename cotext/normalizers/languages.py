@@ -1,7 +1,7 @@
 """Language codes, and the language that a text is really in."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import langcodes
@@ -59,13 +59,22 @@ def language_code(name: str | None) -> str | None:
     return None if code in ("mul", "mis", "zxx") else code
 
 
-def parse_pair(pair: str | tuple[str, ...] | list[str]) -> tuple[str, str]:
-    """Two language codes, in the order given."""
-    names = pair.split(",") if isinstance(pair, str) else pair
-    codes = [language_code(name) for name in names]
-    if len(codes) != 2 or not codes[0] or not codes[1] or codes[0] == codes[1]:
-        raise CotextError(f"langs must be two different language codes, such as en,fr: {pair!r}")
-    return codes[0], codes[1]
+def parse_languages(langs: str | Sequence[str], most: int) -> list[str]:
+    """From two to `most` language codes, in the order given."""
+    codes = [
+        language_code(name) for name in (langs.split(",") if isinstance(langs, str) else langs)
+    ]
+    if not 2 <= len(codes) <= most or None in codes or len(set(codes)) < len(codes):
+        count = "two" if most == 2 else f"two to {most}"
+        raise CotextError(
+            f"langs must be {count} different language codes, such as en,fr: {langs!r}"
+        )
+    return list(filter(None, codes))
+
+
+def parse_pair(pair: str | Sequence[str]) -> tuple[str, str]:
+    first, second = parse_languages(pair, 2)
+    return first, second
 
 
 @cache

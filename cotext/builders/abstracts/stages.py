@@ -176,7 +176,7 @@ def _refuse_if_empty(job: Job, corpus: Abstracts, counts: DropCounts, languages:
     if counts.kept("pairs") or (counts.kept("monolingual sentences") and all_monolingual):
         return
     causes = [f"the documents are in {', '.join(languages[:8])}"] * bool(languages)
-    causes += counts.describe_drops(_UNITS)
+    causes += counts.describe_drops()
     causes += [f"{name}: {reason}" for name, reason in list(job.skipped_files.items())[:3]]
     raise CotextError(
         f"no {'-'.join(corpus.pair)} sentence pairs to release: "

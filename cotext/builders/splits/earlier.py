@@ -1,5 +1,6 @@
 """The dev and test sets of an earlier release, which a rebuild keeps."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,11 +9,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cotext.builders.splits.plan import DRAWN_SPLITS, TRAIN, HeldOut, pair_keys, text_groups
+from cotext.builders.splits.plan import (
+    DRAWN_SPLITS,
+    TRAIN,
+    HeldOut,
+    group_keys,
+    text_groups,
+    text_key,
+)
 from cotext.corpora.recipe import Recipe
 from cotext.errors import CotextError
 from cotext.normalizers.fingerprints import fingerprints
-from cotext.release.manifest import MANIFEST, Manifest, read_manifest
+from cotext.release.manifest import MANIFEST, read_manifest
 from cotext.release.reader import Release
 
 
@@ -22,7 +30,7 @@ class EarlierSplits:
 
     held_out: HeldOut = field(default_factory=dict)
     # The `group_id` and `translation` of the held-out rows, by which a renamed document is known.
-    rows: pa.Table | None = None
+    rows: Sequence[pa.Table] = ()
 
 
 def earlier_splits(
@@ -41,7 +49,10 @@ def earlier_splits(
     release = Release(file.parent, read_manifest(file))
     if not splits_from and release.manifest.recipe.get("seed") != recipe.seed:
         return {}
-    earlier = {name: _of_corpus(release, name, declined) for name in recipe.corpora}
+    earlier = {
+        name: _of_corpus(release, name, corpus.pivot, declined)
+        for name, corpus in recipe.corpora.items()
+    }
     if splits_from and not any(each.held_out for each in earlier.values()):
         raise CotextError(
             f"{splits_from}: has no dev or test set that --dev or --test drew, or is a manifest "
@@ -50,33 +61,41 @@ def earlier_splits(
     return earlier
 
 
-def _of_corpus(release: Release, name: str, declined: set[str]) -> EarlierSplits:
+def _of_corpus(release: Release, name: str, pivot: str | None, declined: set[str]) -> EarlierSplits:
     manifest = release.manifest
+    settings = manifest.recipe.get(name) or {}
+    recorded = manifest.held_out.get(name, {})
+    training = [name for name, each in manifest.recipe_sources.items() if each["split"] == TRAIN]
     held_out: dict[str, str] = {}
     tables = []
-    for split, key in DRAWN_SPLITS.items():
-        if split in declined or not manifest.recipe.get(name) or not manifest.recipe[name][key]:
+    for split, size in reversed(DRAWN_SPLITS.items()):
+        if split in declined or not (split in recorded or settings.get(size)):
             continue
-        groups = manifest.held_out.get(name, {}).get(split)
-        with suppress(CotextError):  # a manifest alone has no rows
-            config = "-".join(manifest.recipe[name]["langs"])
-            rows = release.table(config, split, ["source", "group_id", "translation"])
-            if groups is None:
-                rows, groups = _unrecorded(manifest, rows)
-            tables.append(rows.filter(pc.field("group_id").isin(groups)).drop_columns("source"))
-        held_out |= dict.fromkeys(groups or (), split)
-    return EarlierSplits(held_out, pa.concat_tables(tables) if tables else None)
+        held_out |= dict.fromkeys(recorded.get(split, ()), split)
+        # Older releases do not list what they drew, which is then all that a training source gave.
+        is_drawn = (
+            pc.field("group_id").isin(recorded[split])
+            if split in recorded
+            else pc.field("source").isin(training)
+        )
+        for config, described in manifest.configs.items():
+            if described.kind == name and config == "-".join(described.langs):
+                with suppress(CotextError):  # a manifest alone has no rows
+                    rows = release.table(config, split, ["source", "group_id", "translation"])
+                    tables.append(rows := rows.filter(is_drawn))
+                    held_out |= dict.fromkeys(_names(rows, pivot, split in recorded), split)
+    return EarlierSplits(held_out, tables)
 
 
-def _unrecorded(manifest: Manifest, rows: pa.Table) -> tuple[pa.Table, list[str]]:
-    """The drawn rows and groups of a release that does not list them.
-
-    Such a release names a lone pair by its line, so a group of one row also goes by its text.
-    """
-    training = [name for name, s in manifest.recipe_sources.items() if s["split"] == TRAIN]
-    rows = rows.filter(pc.field("source").isin(training))
+def _names(rows: pa.Table, pivot: str | None, is_recorded: bool) -> list[str]:
+    """The groups of `rows`, and those that its lone pairs would have in this build."""
     groups = rows["group_id"].combine_chunks().dictionary_encode()
-    numbers = groups.indices.to_numpy()
-    lone = rows.filter(np.bincount(numbers)[numbers] == 1)["translation"].flatten()
-    by_text = text_groups(pair_keys(*(fingerprints(side).loose for side in lone))).to_pylist()
-    return rows, [*groups.dictionary.to_pylist(), *by_text]
+    names, numbers = groups.dictionary.to_pylist(), groups.indices.to_numpy()
+    # Where draws are not recorded, a lone pair is named by its line.
+    is_lone = np.array([text_key(name) is not None for name in names], bool)
+    lone = rows.filter((is_lone if is_recorded else np.bincount(numbers) == 1)[numbers])
+    langs = tuple(lone["translation"].type.names)
+    if pivot and pivot not in langs:
+        return list(names)
+    sides = [fingerprints(side).loose for side in lone["translation"].flatten()]
+    return [*names, *text_groups(group_keys(sides, langs, pivot)).to_pylist()]

@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 
 from cotext.builders.splits.earlier import EarlierSplits
 from cotext.builders.splits.plan import HeldOut
-from cotext.documents import Langs
 from cotext.normalizers.versions import SentenceKeys, VersionRule, find_versions
 
 
@@ -37,7 +36,7 @@ class Groups:
 
 
 def group_documents(
-    documents: GroupMembers, langs: Langs, rule: VersionRule, earlier: EarlierSplits
+    documents: GroupMembers, langs: Sequence[str], rule: VersionRule, earlier: EarlierSplits
 ) -> Groups:
     """Documents are joined by any shared identifier, and by mostly the same text in a language."""
     count, own = len(documents.own_groups), documents.own_groups
@@ -100,10 +99,11 @@ def _by_text(
 def _earlier_keys(
     documents: GroupMembers, earlier: EarlierSplits, lang: str, rule: VersionRule
 ) -> Iterator[SentenceKeys]:
-    if earlier.rows and lang in earlier.rows["translation"].type.names:
-        numbers = pc.index_in(earlier.rows["group_id"], pa.array(list(earlier.held_out)))
-        texts = pc.struct_field(earlier.rows["translation"], lang)
-        yield documents.keys_of(texts, len(documents.own_groups) + numbers.to_numpy(), rule)
+    for rows in earlier.rows:
+        if rows and lang in rows["translation"].type.names:
+            numbers = pc.index_in(rows["group_id"], pa.array(list(earlier.held_out)))
+            texts = pc.struct_field(rows["translation"], lang)
+            yield documents.keys_of(texts, len(documents.own_groups) + numbers.to_numpy(), rule)
 
 
 def _sharing_identifiers(documents: GroupMembers) -> np.ndarray:

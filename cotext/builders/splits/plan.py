@@ -2,7 +2,7 @@
 
 import hashlib
 import heapq
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from cotext.builders.sampling import mix
 from cotext.corpora.recipe import Corpus
+from cotext.documents import Langs
 from cotext.errors import CotextError
 
 Aligned = TypeVar("Aligned")
@@ -28,10 +29,24 @@ class SplitPlan:
     seed: int
     sizes: Mapping[str, int]  # by split; 0 takes as many as are `kept`
     kept: HeldOut  # what an earlier release held out
+    recent: frozenset[str] | None = None  # the groups that a test set by year takes
 
     @classmethod
-    def of(cls, corpus: Corpus, seed: int, kept: HeldOut) -> "SplitPlan":
-        return cls(seed, {split: getattr(corpus, key) for split, key in DRAWN_SPLITS.items()}, kept)
+    def of(
+        cls, corpus: Corpus, seed: int, kept: HeldOut, years: Iterable[tuple[str, int | None]] = ()
+    ) -> "SplitPlan":
+        """`years` has each training group's year. It is read only for a test set by year."""
+        sizes = {split: getattr(corpus, key) for split, key in DRAWN_SPLITS.items()}
+        if (first := corpus.test_from_year) is None:
+            return cls(seed, sizes, kept)
+        dated = {group: year for group, year in years if year is not None}
+        if not (recent := frozenset(group for group in dated if dated[group] >= first)):
+            latest = f"the latest is of {max(dated.values())}" if dated else "none has a year"
+            raise CotextError(f"no article or film is of {first} or later: {latest}")
+        kept = {group: split for group, split in kept.items() if split != "test" or group in recent}
+        if not corpus.test:
+            kept |= dict.fromkeys(recent, "test")
+        return cls(seed, sizes, kept, recent)
 
     @property
     def total(self) -> int:
@@ -70,15 +85,16 @@ class SplitPlan:
         for split, size in self.sizes.items():
             kept = [group for group in available & self.kept.keys() if self.kept[group] == split]
             held_out |= dict.fromkeys(sorted(kept, key=self.rank)[: size or None], split)
-        splits = list(held_out.values())
-        vacant = [s for s, size in self.sizes.items() for _ in range(size - splits.count(s))]
-        if vacant:
-            drawn = heapq.nsmallest(len(vacant), available - held_out.keys(), key=self.rank)
-            held_out |= dict(zip(drawn, vacant, strict=False))
-        if 0 < len(available) == len(held_out) and any(self.sizes.values()):
+        for split, size in self.sizes.items():
+            if vacant := max(0, size - list(held_out.values()).count(split)):
+                free = available - held_out.keys()
+                free &= self.recent if self.recent and split == "test" else free
+                held_out |= dict.fromkeys(heapq.nsmallest(vacant, free, key=self.rank), split)
+        if 0 < len(available) == len(held_out) and (self.recent or any(self.sizes.values())):
+            test = self.sizes["test"] or list(held_out.values()).count("test")
             raise CotextError(
-                f"holding out {self.sizes['validation']:,} for dev and {self.sizes['test']:,} for "
-                f"test leaves nothing to train on: only {len(available):,} articles or films have "
+                f"holding out {self.sizes['validation']:,} for dev and {test:,} for test leaves "
+                f"nothing to train on: only {len(available):,} articles or films have "
                 "sentence pairs"
             )
         return held_out
@@ -114,6 +130,14 @@ class SplitPlan:
 def pair_keys(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """One key for each pair, from the fingerprints of its sides."""
     return mix(mix(first, 0) ^ second, 1)
+
+
+def group_keys(sides: Sequence[np.ndarray], langs: Langs, pivot: str | None) -> np.ndarray:
+    """The keys by which lone pairs are drawn, from the loose fingerprints of their sides.
+
+    Among several pairs of languages the shared one decides, so that its text has one split.
+    """
+    return sides[langs.index(pivot)] if pivot else pair_keys(*sides)
 
 
 def text_groups(keys: np.ndarray) -> pa.Array:
