@@ -131,6 +131,7 @@ class Cue:
     end: int
     text: str
     speaker: str | None = None  # where the format names one apart from the text
+    drop_reason: str | None = None  # set once the cue is known to hold no speech
 
 
 @dataclass(frozen=True, slots=True)
