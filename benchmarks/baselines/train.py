@@ -17,17 +17,17 @@ import torch
 
 import cotext
 from cotext.baselines.data import open_releases, select
-from cotext.baselines.devices import Team, find_device, find_dtype
+from cotext.baselines.devices import ProcessGroup, find_device, find_dtype
 from cotext.baselines.experiment import parse_overrides
 from cotext.baselines.inputs.batches import by_length
 from cotext.baselines.inputs.mixture import Mixture, Position
-from cotext.baselines.inputs.tokenised import Corpus
+from cotext.baselines.inputs.tokenised import TokenisedCorpus
 from cotext.baselines.models.marian import as_marian
 from cotext.baselines.models.transformer import Transformer
 from cotext.baselines.runs import Run
 from cotext.baselines.training.allocator import reuse_freed_memory
-from cotext.baselines.training.learner import Learner
 from cotext.baselines.training.preparation import training_corpora
+from cotext.baselines.training.train_step import Trainer
 
 # Tokens in an update, updates to warm up with, and updates to time.
 SIZES = {"cpu": (4096, 1, 5), "cuda": (16_384, 20, 200)}
@@ -82,22 +82,22 @@ def hardware(device: torch.device) -> str:
 
 
 def time_cotext(
-    run: Run, corpus: Corpus, device: torch.device, warm: int, timed: int, clock: str
+    run: Run, corpus: TokenisedCorpus, device: torch.device, warm: int, timed: int, clock: str
 ) -> Result:
     """Packing and copying the batches are timed too. Compiling is not."""
     experiment, settings = run.experiment, run.experiment.training
     model = run.model(run.vocabulary()).to(device)
-    learner = Learner(model, settings, experiment.seed, Team())
+    trainer = Trainer(model, settings, experiment.seed, ProcessGroup())
     mixture = Mixture([corpus], [None], settings.update_tokens, model.packs, experiment.seed)
     if device.type == "cuda" or settings.compile:
-        ahead = islice(mixture.updates(Position(), Team()), warm + timed)
+        ahead = islice(mixture.updates(Position(), ProcessGroup()), warm + timed)
         for update in {p.shape: u for u, _ in ahead for p in u.packs.values()}.values():
-            learner.train_step(update, 1)
+            trainer.train_step(update, 1)
     now, tokens, started = getattr(time, clock), 0, 0.0
     for number, (update, _) in enumerate(
-        islice(mixture.updates(Position(), Team()), warm + timed), 1
+        islice(mixture.updates(Position(), ProcessGroup()), warm + timed), 1
     ):
-        result = learner.train_step(update, number)
+        result = trainer.train_step(update, number)
         tokens += update.tokens
         if number in (warm, warm + timed) and not result.isfinite().all():  # waits for the device
             sys.exit("the loss is not finite")
@@ -106,7 +106,7 @@ def time_cotext(
     return {"tokens": tokens, "seconds": now() - started}
 
 
-def peer_job(run: Run, corpus: Corpus, real_tokens: float, folder: Path) -> dict[str, Any]:
+def peer_job(run: Run, corpus: TokenisedCorpus, real_tokens: float, folder: Path) -> dict[str, Any]:
     """The same model and ids. transformers cannot batch by tokens, so it gets batches made."""
     experiment, vocabulary = run.experiment, run.vocabulary()
     model = run.model(vocabulary)

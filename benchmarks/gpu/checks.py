@@ -21,14 +21,14 @@ from torch import Tensor
 import cotext
 from benchmarks.gpu.workspace import Workspace
 from cotext.baselines.data import Selection
-from cotext.baselines.devices import Team
+from cotext.baselines.devices import ProcessGroup
 from cotext.baselines.experiment import Architecture, Search, Training
 from cotext.baselines.inputs.batches import Batch, Pack, Packer, Update, padded
 from cotext.baselines.models.marian import as_marian
 from cotext.baselines.models.model import Model
 from cotext.baselines.models.transformer import Transformer
 from cotext.baselines.runs import Run
-from cotext.baselines.training.learner import Learner
+from cotext.baselines.training.train_step import Trainer
 from cotext.release.reader import open_release
 
 SIZE, VOCABULARY = Architecture(2, 2, 128, 256, 2), 1024
@@ -53,10 +53,10 @@ def random_packs(vocabulary: int = VOCABULARY) -> list[Pack]:
     return [packs[0], packs[-2], packs[1], packs[-1]]
 
 
-def gradient(learner: Learner, pack: Pack, number: int) -> Tensor:
-    learner.train_step(Update.of(pack), number)
+def gradient(trainer: Trainer, pack: Pack, number: int) -> Tensor:
+    trainer.train_step(Update.of(pack), number)
     return torch.cat(
-        [w.grad.flatten() for w in learner.model.parameters() if w.grad is not None]
+        [w.grad.flatten() for w in trainer.model.parameters() if w.grad is not None]
     ).cpu()
 
 
@@ -68,25 +68,25 @@ def check_gradients(
     model: Model, packs: list[Pack], device: torch.device, precision: str, compiles: bool
 ) -> str:
     exact = Training(learning_rate=STILL, precision="fp32")
-    reference = Learner(deepcopy(model), exact, 1, Team())
+    reference = Trainer(deepcopy(model), exact, 1, ProcessGroup())
     settings = Training(
         learning_rate=STILL, batch_tokens=640, precision=precision, compile=compiles
     )
-    learner = Learner(deepcopy(model).to(device), settings, 1, Team())
-    errors = [error(gradient(learner, pack, 1), gradient(reference, pack, 1)) for pack in packs]
-    limit = 1e-3 if learner.dtype == torch.float32 else 5e-2
+    trainer = Trainer(deepcopy(model).to(device), settings, 1, ProcessGroup())
+    errors = [error(gradient(trainer, pack, 1), gradient(reference, pack, 1)) for pack in packs]
+    limit = 1e-3 if trainer.dtype == torch.float32 else 5e-2
     return require(all(e < limit for e in errors), f"off the CPU's fp32 by {np.max(errors):.1e}")
 
 
 def check_dropout_and_waiting(device: torch.device) -> str:
     settings = Training(learning_rate=STILL, batch_tokens=640, clip_norm=1.0)
-    learner = Learner(Transformer(SIZE, VOCABULARY, 0.3).to(device), settings, 1, Team())
+    trainer = Trainer(Transformer(SIZE, VOCABULARY, 0.3).to(device), settings, 1, ProcessGroup())
     pack = random_packs()[-1]
-    first, other, again = (gradient(learner, pack, number) for number in (1, 2, 1))
+    first, other, again = (gradient(trainer, pack, number) for number in (1, 2, 1))
     if device.type == "cuda":
         torch.cuda.set_sync_debug_mode("error")
         try:
-            learner.train_step(Update.of(pack), 3)
+            trainer.train_step(Update.of(pack), 3)
         finally:
             torch.cuda.set_sync_debug_mode("default")
     same, different = error(again, first), error(other, first)

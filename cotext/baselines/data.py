@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 import pyarrow as pa
 
-from cotext.baselines.experiment import MAIN_RELEASE, Source
+from cotext.baselines.experiment import MAIN_RELEASE, DataSource
 from cotext.cache import key_of
 from cotext.documents import ContrastiveItem
 from cotext.errors import CotextError
@@ -158,7 +158,7 @@ class Selection:
             yield kept
 
 
-def select(releases: Mapping[str, Release], source: Source, layout: Layout) -> Selection:
+def select(releases: Mapping[str, Release], source: DataSource, layout: Layout) -> Selection:
     release = named_release(releases, source.release)
     config = source.config or fitting_config(release, (layout.source, layout.target))
     selection = Selection(release, config, source.split, layout.protocol, source.where)

@@ -44,14 +44,14 @@ def find_dtype(precision: str, device: torch.device) -> torch.dtype:
 
 
 @dataclass(frozen=True, slots=True)
-class Team:
-    """The processes that train together. The leader alone writes files."""
+class ProcessGroup:
+    """The processes that train together. Rank 0 alone writes files."""
 
     rank: int = 0
     size: int = 1
 
     @property
-    def leads(self) -> bool:
+    def is_main(self) -> bool:
         return self.rank == 0
 
     def all_reduce(self, tensor: torch.Tensor) -> None:
@@ -65,7 +65,7 @@ class Team:
         return gathered
 
     def broadcast(self, answer: bool = True) -> bool:
-        """Waits for the leader, and gives everyone its answer."""
+        """Waits for rank 0, and gives everyone its answer."""
         answers = [answer]
         if self.size > 1:
             distributed.broadcast_object_list(answers)
@@ -73,17 +73,17 @@ class Team:
 
 
 @contextmanager
-def joined_team(device: torch.device) -> Iterator[Team]:
+def process_group(device: torch.device) -> Iterator[ProcessGroup]:
     if int(os.environ.get("WORLD_SIZE", 1)) == 1:
-        yield Team()
+        yield ProcessGroup()
         return
     is_ours = not distributed.is_initialized()
     if is_ours:
-        # The others wait while the leader tokenises, which takes hours on a large corpus.
+        # The others wait while rank 0 tokenises, which takes hours on a large corpus.
         backend = "nccl" if device.type == "cuda" else "gloo"
         distributed.init_process_group(backend, timeout=timedelta(hours=12))
     try:
-        yield Team(distributed.get_rank(), distributed.get_world_size())
+        yield ProcessGroup(distributed.get_rank(), distributed.get_world_size())
     finally:
         if is_ours:
             distributed.destroy_process_group()

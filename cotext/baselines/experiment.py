@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -16,97 +17,100 @@ from cotext.settings import in_plain_words, layered_settings
 FORMAT_VERSION = 1
 MAIN_RELEASE = "main"
 _BUILT_IN = Path(__file__).parent / "experiments"
+_PAPERS = ("biomed", "subtitles")
 
-Count = Annotated[int, Meta(ge=1)]
-Whole = Annotated[int, Meta(ge=0)]
-Positive = Annotated[float, Meta(gt=0)]
-Share = Annotated[float, Meta(ge=0, lt=1)]
+PositiveInt = Annotated[int, Meta(ge=1)]
+NonNegativeInt = Annotated[int, Meta(ge=0)]
+PositiveFloat = Annotated[float, Meta(gt=0)]
+Proportion = Annotated[float, Meta(ge=0, lt=1)]
 Precision = Literal["auto", "fp32", "bf16"]
 
 
-class _Table(Struct, frozen=True, forbid_unknown_fields=True):
+class SettingsTable(Struct, frozen=True, forbid_unknown_fields=True):
     pass
 
 
-class Source(_Table, frozen=True):
+class DataSource(SettingsTable, frozen=True):
     """Rows to train on."""
 
     release: str = MAIN_RELEASE
     config: str | None = None  # the release's first in the two languages
     split: str = "train"
     where: dict[str, tuple[str, ...]] = {}  # for a column, the values to keep
-    weight: Positive | None = None  # its share of the examples drawn; else its size decides
+    weight: PositiveFloat | None = None  # its share of the examples drawn; else its size decides
 
 
-class Subwords(_Table, frozen=True):
+class Subwords(SettingsTable, frozen=True):
     size: Annotated[int, Meta(ge=384)] = 32_000  # at most, with bytes and tags
     joint: bool = True
     algorithm: Literal["unigram", "bpe"] = "unigram"
-    sentences: Count = 2_000_000  # to learn from, at most
+    sentences: PositiveInt = 2_000_000  # to learn from, at most
     where: dict[str, tuple[str, ...]] = {}  # for a column, the values of the rows to learn from
 
 
-class Architecture(_Table, frozen=True):
-    encoder_layers: Count = 6
-    decoder_layers: Count = 6
-    width: Count = 512
-    feed_forward: Count = 2048
-    heads: Count = 8
+class Architecture(SettingsTable, frozen=True):
+    encoder_layers: PositiveInt = 6
+    decoder_layers: PositiveInt = 6
+    width: PositiveInt = 512
+    feed_forward: PositiveInt = 2048
+    heads: PositiveInt = 8
     tie_source: bool = True  # the target's embeddings are always those of the output
     pretrained: str | None = None  # a Hugging Face model, in place of all the above
     prompt: str = ""  # before each source; {source} and {target} are the languages' names
     languages: dict[str, str] = {}  # the pretrained model's code for a language, if not the usual
 
 
-class Training(_Table, frozen=True):
-    updates: Whole = 100_000
-    update_tokens: Count = 16_384  # target tokens, over all processes
-    batch_tokens: Count | None = None  # in one forward pass; by default what suits the device
-    max_length: Count = 256
-    learning_rate: Positive = 5e-4
-    warmup: Count = 4000
-    cooldown: Share = 0.0  # of the updates: the last ones, in which the rate falls to nothing
+class Training(SettingsTable, frozen=True):
+    updates: NonNegativeInt = 100_000
+    update_tokens: PositiveInt = 16_384  # target tokens, over all processes
+    batch_tokens: PositiveInt | None = None  # in one forward pass; by default what suits the device
+    max_length: PositiveInt = 256
+    learning_rate: PositiveFloat = 5e-4
+    warmup: PositiveInt = 4000
+    cooldown: Proportion = 0.0  # of the updates: the last ones, in which the rate falls to nothing
     continues_schedule: bool = False  # a fine-tuning's rate goes on from its parent's update
-    betas: tuple[Share, Share] = (0.9, 0.98)
-    weight_decay: Share = 0.0
-    clip_norm: Positive | None = None
-    dropout: Share = 0.1
-    label_smoothing: Share = 0.1
-    tag_weight: Positive = 1.0  # in the loss, of a tag on the target beside a piece of its text
+    betas: tuple[Proportion, Proportion] = (0.9, 0.98)
+    weight_decay: Proportion = 0.0
+    clip_norm: PositiveFloat | None = None
+    dropout: Proportion = 0.1
+    label_smoothing: Proportion = 0.1
+    tag_weight: PositiveFloat = (
+        1.0  # in the loss, of a tag on the target beside a token of its text
+    )
     precision: Precision = "auto"
     compile: bool | None = None  # by default on CUDA only
-    log_every: Count = 100
-    checkpoint_seconds: Positive = 600.0
-    checkpoint_every: Count | None = None  # in updates, besides
+    log_every: PositiveInt = 100
+    checkpoint_seconds: PositiveFloat = 600.0
+    checkpoint_every: PositiveInt | None = None  # in updates, besides
 
 
-class Validation(_Table, frozen=True):
+class Validation(SettingsTable, frozen=True):
     release: str = MAIN_RELEASE
     config: str | None = None  # that of the first source
     splits: tuple[str, ...] = ("validation*",)
     contrastive: str | None = None  # a config whose validation splits are scored too
-    every: Count = 2000
-    rows: Count | None = None  # at most, evenly spaced
-    beam: Count = 1
+    every: PositiveInt = 2000
+    rows: PositiveInt | None = None  # at most, evenly spaced
+    beam: PositiveInt = 1
     choose_by: Literal["bleu", "loss"] = "bleu"
-    patience: Count | None = None  # validations without a new best, before training stops
+    patience: PositiveInt | None = None  # validations without a new best, before training stops
 
 
-class Search(_Table, frozen=True):
-    beam: Count = 4
+class Search(SettingsTable, frozen=True):
+    beam: PositiveInt = 4
     length_penalty: Annotated[float, Meta(ge=0)] = 1.0
     sample: bool = False
-    temperature: Positive = 1.0
-    top_k: Count | None = None
-    seed: Whole = 0
+    temperature: PositiveFloat = 1.0
+    top_k: PositiveInt | None = None
+    seed: NonNegativeInt = 0
 
 
-class Experiment(_Table, frozen=True, kw_only=True):
+class Experiment(SettingsTable, frozen=True, kw_only=True):
     format_version: int = FORMAT_VERSION
-    seed: Whole = 1
+    seed: NonNegativeInt = 1
     fine_tunes: bool = False  # so that it is not trained from nothing by mistake
     examples: Layout
-    sources: Annotated[tuple[Source, ...], Meta(min_length=1)] = (Source(),)
+    sources: Annotated[tuple[DataSource, ...], Meta(min_length=1)] = (DataSource(),)
     vocabulary: Subwords = Subwords()
     model: Architecture = Architecture()
     training: Training = Training()
@@ -160,6 +164,17 @@ def load_experiment(
         return msgspec.convert(settings, Experiment)
     except msgspec.ValidationError as error:
         raise CotextError(f"{name}: {in_plain_words(error)}") from None
+
+
+def order_hint(names: str, overrides: Mapping[str, Any] | None = None) -> str | None:
+    """What to tell a user whose paper undoes the layers before it, as in `tiny+biomed`."""
+    layers = sorted(names.split("+"), key=lambda layer: layer not in _PAPERS)
+    if (usual := "+".join(layers)) != names:
+        with suppress(CotextError):
+            if load_experiment(usual, overrides) != load_experiment(names, overrides):
+                cause = f"later layers win, so {layers[0]} replaces settings of those before it"
+                return f"{names}: {cause}; did you mean {usual}?"
+    return None
 
 
 def changed_search(search: Search, **changes: Any) -> Search:

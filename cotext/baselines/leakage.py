@@ -29,7 +29,7 @@ _FILM_SHARE = 0.6
 _LEAST_CHARACTERS = 20  # of an article: a lone "Introduction" recurs by chance
 
 
-class _Side(NamedTuple):
+class _TestKeys(NamedTuple):
     """The rows under test, in one language."""
 
     keys: np.ndarray
@@ -91,7 +91,9 @@ def _count_seen(
     if not history.sets and not history.has_unknown_ancestor:
         return 0
     sides = [
-        _Side(*sentence_keys(each, is_dialogue), pc.fill_null(pc.utf8_length(each), 0).to_numpy())
+        _TestKeys(
+            *sentence_keys(each, is_dialogue), pc.fill_null(pc.utf8_length(each), 0).to_numpy()
+        )
         for each in texts
     ]
     keys = np.unique(np.concatenate([side.keys for side in sides]))
@@ -115,14 +117,16 @@ def _count_seen(
     return int(is_seen.sum())
 
 
-def _in_articles(side: _Side, documents: np.ndarray, trained_keys: np.ndarray) -> np.ndarray:
+def _in_articles(side: _TestKeys, documents: np.ndarray, trained_keys: np.ndarray) -> np.ndarray:
     """Rows of an article, or of a lone pair, whose text was mostly trained on."""
     seen = np.bincount(documents, side.lengths * side.has_any(trained_keys))
     is_most = seen >= MIN_SHARE * np.bincount(documents, side.lengths)
     return np.asarray((is_most & (seen >= _LEAST_CHARACTERS))[documents])
 
 
-def _in_films(side: _Side, documents: np.ndarray, postings: np.ndarray, least: int) -> np.ndarray:
+def _in_films(
+    side: _TestKeys, documents: np.ndarray, postings: np.ndarray, least: int
+) -> np.ndarray:
     """Rows of a film that shares most of its sentences, and `least`, with any one training film.
 
     The training pairs that have no film count as one.
@@ -145,7 +149,7 @@ def _in_films(side: _Side, documents: np.ndarray, postings: np.ndarray, least: i
 
 
 def _in_lone_pairs(
-    sides: Sequence[_Side], is_lone: np.ndarray, trained_keys: np.ndarray
+    sides: Sequence[_TestKeys], is_lone: np.ndarray, trained_keys: np.ndarray
 ) -> np.ndarray:
     """One line of dialogue may recur by chance, so lone pairs count only if most of them do."""
     is_seen = is_lone & np.all([side.has_any(trained_keys) for side in sides], 0)

@@ -15,7 +15,7 @@ from torch import Tensor
 from cotext.baselines.decoding.translator import Translator
 from cotext.baselines.devices import find_device, find_dtype
 from cotext.baselines.experiment import Experiment
-from cotext.baselines.inputs.vocabulary import SentencePieces, Vocabulary
+from cotext.baselines.inputs.vocabulary import SentencePieceVocabulary, Vocabulary
 from cotext.baselines.models.model import Model
 from cotext.baselines.models.transformer import Transformer
 from cotext.errors import CotextError, needing_extra
@@ -31,7 +31,7 @@ LOG = "log.jsonl"
 _OPTIMISER = "optimiser/"
 
 
-class Record(Struct, frozen=True, kw_only=True):
+class RunRecord(Struct, frozen=True, kw_only=True):
     format_version: int = FORMAT_VERSION
     cotext_version: str
     experiment: Experiment
@@ -55,7 +55,7 @@ class Progress(Struct):
 @dataclass(frozen=True, slots=True)
 class Run:
     folder: Path
-    record: Record
+    record: RunRecord
 
     @property
     def experiment(self) -> Experiment:
@@ -131,13 +131,13 @@ def open_run(folder: str | Path | Run) -> Run:
         version = msgspec.json.decode(text, type=dict).get("format_version")
         if version != FORMAT_VERSION:
             raise CotextError(f"{file}: run format {version} needs another version of cotext")
-        return Run(Path(folder), msgspec.json.decode(text, type=Record))
+        return Run(Path(folder), msgspec.json.decode(text, type=RunRecord))
 
 
 def open_vocabulary(folder: Path, experiment: Experiment) -> Vocabulary:
     with _reading(folder):
         if not experiment.model.pretrained:
-            return SentencePieces(folder)
+            return SentencePieceVocabulary(folder)
         with needing_extra("transformers"):
             from cotext.baselines.inputs.pretrained_vocabulary import PretrainedVocabulary
         return PretrainedVocabulary(folder)

@@ -14,7 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cotext.baselines.data import Selection, select
-from cotext.baselines.experiment import Source
+from cotext.baselines.experiment import DataSource
 from cotext.baselines.runs import Run
 from cotext.cache import key_of
 from cotext.errors import CotextError
@@ -37,7 +37,7 @@ class TrainingSet(Struct, frozen=True):
     """One source of one run."""
 
     release: str  # its digest
-    source: Source
+    source: DataSource
     layout: Layout
     # Runs from before these were recorded have neither, and need the release to be at hand.
     shards: tuple[str, ...] = ()  # `rows_sha256` of each

@@ -1,21 +1,15 @@
 """`cotext train`: an experiment and a release to a run."""
 
-from __future__ import annotations
-
+import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from cotext.errors import CotextError, needing_extra
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
-
-    from cotext.baselines.experiment import Experiment
-    from cotext.baselines.runs import Run
-    from cotext.release.reader import Location
+import cotext
+from cotext.errors import CotextError
 
 
 def _preparing_process(_: click.Context, __: click.Parameter, device: str) -> str:
@@ -35,28 +29,33 @@ device_option = click.option(
 )
 
 
-def train(
-    experiment: str | Path | Experiment,
-    *,
-    data: Location | Mapping[str, Location],
-    output: str | Path,
-    overrides: Mapping[str, Any] | None = None,
-    parent: str | Path | Run | None = None,
-    device: str = "auto",
-) -> Run:
-    """Trains, resumes, or returns at once if `output` holds this run finished.
+def _named_releases(_: click.Context, __: click.Parameter, data: Sequence[str]) -> dict[str, str]:
+    from cotext.baselines.experiment import MAIN_RELEASE
 
-    `data` is a release, or several by the names that the experiment's sources give them.
-    `parent` is a run to fine-tune.
-    """
-    from cotext.baselines.data import open_releases
-    from cotext.baselines.experiment import load_experiment
+    releases: dict[str, str] = {}
+    for given in data:
+        named = re.fullmatch(r"([\w-]+)=(.+)", given)
+        name, location = named.groups() if named else (MAIN_RELEASE, given)
+        if releases.setdefault(name, location) != location:
+            raise CotextError(f"two releases are named {name}: write --data NAME={location}")
+    return releases
 
-    loaded, releases = load_experiment(experiment, overrides), open_releases(data)
-    with needing_extra("baselines"):
-        from cotext.baselines.runs import open_run
-        from cotext.baselines.training.trainer import train_run
-    return train_run(loaded, releases, Path(output), open_run(parent) if parent else None, device)
+
+def _overrides(_: click.Context, __: click.Parameter, settings: Sequence[str]) -> dict[str, Any]:
+    from cotext.baselines.experiment import parse_overrides
+
+    return parse_overrides(settings)
+
+
+def set_option(description: str) -> Any:
+    return click.option(
+        "--set",
+        "overrides",
+        multiple=True,
+        callback=_overrides,
+        metavar="KEY=VALUE",
+        help=description,
+    )
 
 
 @click.command()
@@ -65,28 +64,22 @@ def train(
     "--data",
     required=True,
     multiple=True,
+    callback=_named_releases,
     metavar="[NAME=]RELEASE",
     help="A folder, or hf:ORG/NAME. Name those after the first, as the experiment's sources do.",
 )
 @click.option("-o", "--output", required=True, type=Path, metavar="RUN", help="Resumed if begun.")
-@click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Such as seed=2.")
+@set_option("Such as seed=2.")
 @click.option("--from", "parent", type=Path, metavar="RUN", help="A run to fine-tune.")
 @device_option
-def command(data: Sequence[str], settings: Sequence[str], **arguments: Any) -> None:
+def command(**arguments: Any) -> None:
     """Train a translation model.
 
-    EXPERIMENT is built-in names or TOML files, joined by +, such as biomed+srctag+small.
+    EXPERIMENT is built-in names or TOML files, joined by +. Later ones win, so the paper comes
+    first and the size last.
+
+    Example: cotext train biomed+srctag+tiny --data release -o run
     """
-    import os
-
-    from cotext.baselines.experiment import MAIN_RELEASE, parse_overrides
-
-    releases: dict[str, str] = {}
-    for given in data:
-        named = re.fullmatch(r"([\w-]+)=(.+)", given)
-        name, location = named.groups() if named else (MAIN_RELEASE, given)
-        if releases.setdefault(name, location) != location:
-            raise CotextError(f"two releases are named {name}: write --data NAME={location}")
-    run = train(data=releases, overrides=parse_overrides(settings), **arguments)
+    run = cotext.train(**arguments)
     if os.environ.get("RANK", "0") == "0":
         click.echo(run.weights_file)

@@ -18,8 +18,7 @@ from cotext.cache import key_of
 from cotext.checks.leaks import has_held_out_sentence, held_out_keys
 from cotext.derived import ATTEMPTS
 from cotext.derived.chunks import ChunkedWork
-from cotext.derived.outcomes import DropReasons, Outcome, made_of
-from cotext.derived.steps import derive_release, require_counts
+from cotext.derived.steps import Outcome, OutcomeCounts, derive_release, require_counts, successes
 from cotext.errors import CotextError, needing_extra
 from cotext.examples import BACK_TRANSLATED, Level
 from cotext.release.derive import Derivation
@@ -56,20 +55,20 @@ def generate_backtranslation(
     with needing_extra("baselines"):
         from cotext.baselines.decoding.cache_keys import keyed_precision
         from cotext.baselines.runs import open_run
-        from cotext.derived.generation import Decoder, back_translate
+        from cotext.derived.generation import TextGenerator, back_translate
 
     require_counts(limit=limit, attempts=attempts)
     precision = keyed_precision(precision, device)
     parent, opened = open_release(release), open_run(run)
     settings = changed_search(opened.experiment.search, **search)
-    decoder = Decoder(opened, settings, tags or {}, device, precision, batch_tokens)
-    layout = decoder.layout
+    generator = TextGenerator(opened, settings, tags or {}, device, precision, batch_tokens)
+    layout = generator.layout
     if layout.form == "context":
         raise CotextError(f"{opened.folder}: writes context, and does not translate")
     rows = Selection(parent, f"{layout.source}-monolingual", "train")
-    decoder.require_tags(rows)
+    generator.require_tags(rows)
     batches = partial(parent.batches, rows.config, rows.split)
-    work, key = partial(back_translate, decoder, attempts), key_of(decoder.key, attempts)
+    work, key = partial(back_translate, generator, attempts), key_of(generator.key, attempts)
     chunks = ChunkedWork("back-translate", batches, rows.size, limit, work, key, precision)
     if shard:
         chunks.do_shard(*shard)
@@ -82,49 +81,57 @@ def generate_backtranslation(
         output,
         "back-translation",
         lambda child: _add_backtranslations(child, *direction, chunks.outcomes(), held),
-        model=decoder.settings,
+        model=generator.settings,
         limit=limit,
         attempts=attempts,
     )
 
 
 def _add_backtranslations(
-    child: Derivation, written: str, made: str, outcomes: Iterator[Outcome], held: np.ndarray
+    child: Derivation, original: str, synthetic: str, outcomes: Iterator[Outcome], held: np.ndarray
 ) -> Tally:
-    """`outcomes` are in the language `made`, one for each monolingual row in `written`.
+    """`outcomes` are in the language `synthetic`, one for each monolingual row in `original`.
 
     Those that have one of the overlap keys `held` are dropped.
     """
-    parent, monolingual, langs = child.parent, f"{written}-monolingual", sorted([written, made])
+    parent, monolingual, langs = (
+        child.parent,
+        f"{original}-monolingual",
+        sorted([original, synthetic]),
+    )
     kind = parent.config(monolingual).kind.removesuffix("-monolingual")
-    name, fates = "-".join([*langs, "backtranslated"]), DropReasons()
+    name, counts = "-".join([*langs, "backtranslated"]), OutcomeCounts()
     schema = schema_of(kind, langs, parent.config(monolingual).predicted)
 
     def new_rows() -> Iterator[pa.RecordBatch]:
         for batch in parent.batches(monolingual, "train"):
             found = _screened(list(islice(outcomes, len(batch))), held)
-            fates.count(batch["source"].to_pylist(), found)
-            places, sentences = made_of(found)
-            rows = zip(batch.take(places).to_pylist(), sentences, strict=True)
-            yield pa.RecordBatch.from_pylist([_pair(*row, written, made) for row in rows], schema)
+            counts.count(batch["source"].to_pylist(), found)
+            indices, sentences = successes(found)
+            rows = zip(batch.take(indices).to_pylist(), sentences, strict=True)
+            yield pa.RecordBatch.from_pylist(
+                [_pair(*row, original, synthetic) for row in rows], schema
+            )
 
     # The other direction stays, in an order that does not depend on which was made first.
     earlier = parent.batches(name) if name in parent.manifest.configs else ()
-    other = (batch.filter(pc.equal(batch["synthetic"], written)) for batch in earlier)
-    rows = chain(new_rows(), other) if made < written else chain(other, new_rows())
+    other = (batch.filter(pc.equal(batch["synthetic"], original)) for batch in earlier)
+    rows = chain(new_rows(), other) if synthetic < original else chain(other, new_rows())
     child.write(name, "train", kind, langs, schema, rows)
-    if not fates.total.kept:
-        raise CotextError(f"{parent.folder}: no back-translation is usable: {fates.total.dropped}")
-    fates.enter(child, f"back-translations of {written}")
-    return fates.total
+    if not counts.total.kept:
+        raise CotextError(f"{parent.folder}: no back-translation is usable: {counts.total.dropped}")
+    counts.record(child, f"back-translations of {original}")
+    return counts.total
 
 
-def _pair(row: dict[str, Any], sentences: Sequence[str], written: str, made: str) -> dict[str, Any]:
+def _pair(
+    row: dict[str, Any], sentences: Sequence[str], original: str, synthetic: str
+) -> dict[str, Any]:
     texts = zip([*row.get("context", ()), row["text"]], sentences, strict=True)
-    *context, last = ({written: text, made: translation} for text, translation in texts)
-    row |= {"translation": last, "bead": "1-1", "synthetic": made}
+    *context, last = ({original: text, synthetic: translation} for text, translation in texts)
+    row |= {"translation": last, "bead": "1-1", "synthetic": synthetic}
     if "context" not in row:
-        return row | {"corpus": BACK_TRANSLATED.name, "heading": {written: row["heading"]}}
+        return row | {"corpus": BACK_TRANSLATED.name, "heading": {original: row["heading"]}}
     size = len(context)
     origins = {"context_origin": ["real"] * size, "context_ids": [None] * size}
     return row | {"context": context, **origins, "slot": size}

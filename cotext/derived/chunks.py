@@ -9,7 +9,7 @@ import msgspec
 import pyarrow as pa
 
 from cotext.cache import cached, key_of
-from cotext.derived.outcomes import Outcome, spread, within_limit
+from cotext.derived.steps import Outcome, evenly_spaced, within_limit
 from cotext.errors import CotextError
 from cotext.examples import Row
 from cotext.progress import progress_bar
@@ -46,7 +46,7 @@ class ChunkedWork:
             self._done(chunk)
 
     def _chunks(self) -> Iterator[list[Row]]:
-        chosen = spread(self.batches(), self.total, self.limit)
+        chosen = evenly_spaced(self.batches(), self.total, self.limit)
         rows = (row for batch in chosen for row in batch.to_pylist())
         total = min(self.total, self.limit or self.total)
         with progress_bar(desc=self.name, total=total, unit=" rows") as bar:

@@ -17,8 +17,7 @@ from cotext.cache import key_of
 from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE
 from cotext.derived import ATTEMPTS
 from cotext.derived.chunks import ChunkedWork
-from cotext.derived.outcomes import DropReasons, Outcome, made_of
-from cotext.derived.steps import derive_release, require_counts
+from cotext.derived.steps import Outcome, OutcomeCounts, derive_release, require_counts, successes
 from cotext.errors import CotextError, needing_extra
 from cotext.release.derive import Derivation
 from cotext.release.manifest import Tally
@@ -50,15 +49,17 @@ def generate_context(
     """
     with needing_extra("baselines"):
         from cotext.baselines.decoding.cache_keys import keyed_precision
-        from cotext.derived.generation import Decoder, generate_contexts
+        from cotext.derived.generation import TextGenerator, generate_contexts
 
     require_counts(limit=limit, attempts=attempts)
     precision = keyed_precision(precision, device)
-    parent, (generator, translator) = open_release(release), _context_runs(runs)
-    decoder = partial(Decoder, device=device, precision=precision, batch_tokens=batch_tokens)
+    parent, (context_run, reverse_run) = open_release(release), _context_runs(runs)
+    generator = partial(
+        TextGenerator, device=device, precision=precision, batch_tokens=batch_tokens
+    )
     sampling = {"sample": True, **sampling}
-    sampler = decoder(generator, changed_search(generator.experiment.search, **sampling))
-    reverse = decoder(translator, changed_search(translator.experiment.search, beam=beam))
+    sampler = generator(context_run, changed_search(context_run.experiment.search, **sampling))
+    reverse = generator(reverse_run, changed_search(reverse_run.experiment.search, beam=beam))
     direction = reverse.layout.source, reverse.layout.target
     config = "-".join(sorted(direction))
     if parent.config(config).kind != "subtitles":
@@ -99,7 +100,7 @@ def _context_runs(runs: Sequence[str | Path | Run]) -> tuple[Run, Run]:
 
 
 def _lacking_context(release: Release, config: str, lang: str) -> Iterator[pa.RecordBatch]:
-    """The training rows with an empty place, as monolingual rows."""
+    """The training rows with an empty slot, as monolingual rows."""
     for batch in release.batches(config, "train", ["id", "translation", "context"]):
         rows = batch.take(incomplete(batch))
         yield pa.record_batch({"id": rows["id"], "text": rows["translation"].field(lang)})
@@ -112,28 +113,30 @@ def _add_contexts(
 
     A row that got none keeps the context that it had.
     """
-    parent, name, fates = child.parent, f"{config}-generated", DropReasons()
+    parent, name, counts = child.parent, f"{config}-generated", OutcomeCounts()
 
     def completed(rows: pa.RecordBatch) -> pa.RecordBatch:
         lacking = incomplete(rows)
         found = list(islice(outcomes, len(lacking)))
-        fates.count(rows["source"].take(lacking).to_pylist(), found)
-        places, sentences = made_of(found)
+        counts.count(rows["source"].take(lacking).to_pylist(), found)
+        indices, sentences = successes(found)
         if not sentences:
             return rows
         fill = _context_fill(sentences, direction, rows["translation"].type)
-        filled = fill_places(rows.take(lacking[places]), fill)
+        filled = fill_places(rows.take(lacking[indices]), fill)
         order = np.arange(len(rows))
-        order[lacking[places]] = len(rows) + np.arange(len(filled))
+        order[lacking[indices]] = len(rows) + np.arange(len(filled))
         return pa.concat_batches([rows, filled.cast(rows.schema)]).take(order)
 
     for split in parent.config(config).splits:
         rows = parent.batches(config, split)
         child.write_like(config, name, split, map(completed, rows) if split == "train" else rows)
-    if fates.total.read and not fates.total.kept:
-        raise CotextError(f"{parent.folder}: no generated context is usable: {fates.total.dropped}")
-    fates.enter(child, "generated contexts")
-    return fates.total
+    if counts.total.read and not counts.total.kept:
+        raise CotextError(
+            f"{parent.folder}: no generated context is usable: {counts.total.dropped}"
+        )
+    counts.record(child, "generated contexts")
+    return counts.total
 
 
 def _context_fill(

@@ -13,7 +13,7 @@ from cotext.baselines.decoding.translator import Translation, Translator
 from cotext.baselines.experiment import Search
 from cotext.baselines.runs import Run
 from cotext.cache import file_digest, key_of
-from cotext.derived.outcomes import Outcome
+from cotext.derived.steps import Outcome
 from cotext.errors import CotextError
 from cotext.examples import Layout, Level, Row
 
@@ -23,7 +23,7 @@ _RETRY_TOP_K = 5
 
 
 @dataclass(frozen=True)
-class Decoder:
+class TextGenerator:
     """A run and how to decode with it. The model is loaded when it is first needed."""
 
     run: Run
@@ -104,19 +104,19 @@ class Decoder:
         return [_joined([next(results) for _ in window]) for window in windows]
 
 
-def back_translate(decoder: Decoder, attempts: int, rows: Sequence[Row]) -> list[Outcome]:
-    search = decoder.search
+def back_translate(generator: TextGenerator, attempts: int, rows: Sequence[Row]) -> list[Outcome]:
+    search = generator.search
     if not search.sample:
         search = msgspec.structs.replace(search, sample=True, top_k=_RETRY_TOP_K)
     return _retried(
         rows,
         attempts,
-        lambda some, again: decoder.translate(some, search if again else decoder.search),
+        lambda some, again: generator.translate(some, search if again else generator.search),
     )
 
 
 def generate_contexts(
-    sampler: Decoder, reverse: Decoder, size: int, attempts: int, rows: Sequence[Row]
+    sampler: TextGenerator, reverse: TextGenerator, size: int, attempts: int, rows: Sequence[Row]
 ) -> list[Outcome]:
     """For each row, `size` sampled sentences and then their translations."""
 

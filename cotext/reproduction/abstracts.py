@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 from cotext.examples import Level, is_heading
 from cotext.reproduction.estimates import Estimate
-from cotext.reproduction.evaluator import Bench, Decoded, View
-from cotext.reproduction.plan import Figures, Job
+from cotext.reproduction.evaluator import Decoded, Evaluator, View
+from cotext.reproduction.plan import Figures, RunId
 from cotext.reproduction.report import NOT_RUN, Grid, Unavailable
 
 DIRECTIONS = ("en-fr", "fr-en")
@@ -25,44 +25,44 @@ def split_of(test_set: str) -> str:
     return test_set if test_set == "test" else f"test.{test_set}"
 
 
-def sets_of(bench: Bench, *wanted: str) -> Sequence[str]:
+def sets_of(evaluator: Evaluator, *wanted: str) -> Sequence[str]:
     """Those of the paper, unless the release has only a test split of its own."""
-    splits = bench.release.config(bench.config).splits
+    splits = evaluator.release.config(evaluator.config).splits
     has_any = any(split_of(name) in splits for name in wanted)
     return wanted if has_any or "test" not in splits else ["test"]
 
 
-def single_set(bench: Bench, figures: Figures) -> tuple[str, Figures]:
+def single_set(evaluator: Evaluator, figures: Figures) -> tuple[str, Figures]:
     """SciELO, or else the first that was asked for, to which the paper's figures do not apply."""
-    [usual], asked = sets_of(bench, "scielo"), bench.workshop.test_sets
+    [usual], asked = sets_of(evaluator, "scielo"), evaluator.store.test_sets
     return (next(iter(asked)), {}) if asked and usual not in asked else (usual, figures)
 
 
 def decode(
-    bench: Bench,
+    evaluator: Evaluator,
     view: View,
-    job: Job,
+    run_id: RunId,
     test_set: str,
     prefix: str | None = None,
     tags: Mapping[Level, str] | None = None,
 ) -> Decoded:
-    if bench.workshop.test_sets and test_set not in bench.workshop.test_sets:
+    if evaluator.store.test_sets and test_set not in evaluator.store.test_sets:
         raise Unavailable(NOT_RUN)
-    if job.system in _PREDICTING:
-        job, prefix, tags = Job(_PREDICTING[job.system], job.direction), "pre0", None
+    if run_id.system in _PREDICTING:
+        run_id, prefix, tags = RunId(_PREDICTING[run_id.system], run_id.direction), "pre0", None
     forced = PREFIXES.index(prefix) if prefix else None
-    return bench.decode(job, split_of(test_set), view, forced, tags)
+    return evaluator.decode(run_id, split_of(test_set), view, forced, tags)
 
 
 def score(
-    bench: Bench,
+    evaluator: Evaluator,
     view: View,
-    job: Job,
+    run_id: RunId,
     test_set: str,
     metric: str = "bleu",
     tags: Mapping[Level, str] | None = None,
 ) -> Estimate | None:
-    return bench.score(job, decode(bench, view, job, test_set, tags=tags), metric)
+    return evaluator.score(run_id, decode(evaluator, view, run_id, test_set, tags=tags), metric)
 
 
 def on_both_protocols(make: Callable[[View, Figures], Grid], figures: Figures) -> list[Grid]:
@@ -70,17 +70,19 @@ def on_both_protocols(make: Callable[[View, Figures], Grid], figures: Figures) -
     return [make("paper", figures), make("sentences", {})]
 
 
-def protocol_notes(bench: Bench, test_sets: Sequence[str]) -> list[str]:
+def protocol_notes(evaluator: Evaluator, test_sets: Sequence[str]) -> list[str]:
     notes = [
         "The paper's protocol leaves out the sentences tagged ABS and adds each heading as a line. "
         "Real sentences are every sentence and title, and no heading.",
         "References keep their apostrophes as published, whether straight or curly.",
     ]
     for name in test_sets:
-        if split_of(name) in bench.release.config(bench.config).splits:
-            lines, sentences = (bench.rows(split_of(name), view) for view in ("paper", "sentences"))
+        if split_of(name) in evaluator.release.config(evaluator.config).splits:
+            lines, sentences = (
+                evaluator.rows(split_of(name), view) for view in ("paper", "sentences")
+            )
             notes.append(
-                f"{bench.workshop.plan.label(name)}: {len(lines):,} lines under the paper's "
+                f"{evaluator.store.plan.label(name)}: {len(lines):,} lines under the paper's "
                 f"protocol, {sum(map(is_heading, lines)):,} of them headings; "
                 f"{len(sentences):,} real sentences."
             )

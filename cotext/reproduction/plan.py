@@ -10,7 +10,12 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from cotext.baselines.experiment import Experiment, Source, load_experiment, parse_overrides
+from cotext.baselines.experiment import (
+    DataSource,
+    Experiment,
+    load_experiment,
+    parse_overrides,
+)
 
 _FOLDER = Path(__file__).parent
 
@@ -26,20 +31,29 @@ class Size(_Table, frozen=True):
     settings: tuple[str, ...] = ()
 
 
-class Scale(_Table, frozen=True):
+class Sizes(_Table, frozen=True):
+    settings: tuple[str, ...] = ()  # for every system
+    models: dict[str, Size] = {}  # by a system's `model`; else `base`
+    larger: tuple[str, ...] = ()  # settings for a larger copy of the best system
+
+
+class Scale(Sizes, frozen=True, kw_only=True):
     description: str
-    models: dict[str, Size]  # by a system's `model`, with or without a direction; else `base`
-    settings: tuple[str, ...] = ()
-    directions: dict[str, tuple[str, ...]] = {}  # more settings, by direction
-    larger: dict[str, tuple[str, ...]] = {}  # by direction, settings for the best system
+    # A direction adds to the scale's `settings`, and replaces its `models` of the same name.
+    directions: dict[str, Sizes] = {}
     generation: dict[str, dict[str, int]] = {}  # by derived release, options of `cotext generate`
+
+    def sizes(self, direction: str) -> Sizes:
+        own = self.directions.get(direction, Sizes())
+        settings = *self.settings, *own.settings
+        return Sizes(settings, self.models | own.models, own.larger or self.larger)
 
 
 class System(_Table, frozen=True):
     label: str
     experiment: str
     model: str = "base"
-    sources: tuple[Source, ...] = ()  # else the plan's, or the experiment's
+    sources: tuple[DataSource, ...] = ()  # else the plan's, or the experiment's
     where: dict[str, tuple[str, ...]] = {}  # for every source
     settings: tuple[str, ...] = ()
     parent: str | None = None  # the system that it fine-tunes
@@ -57,7 +71,7 @@ class Derived(_Table, frozen=True):
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
+class RunId:
     """A system in one direction, which is one run."""
 
     system: str
@@ -84,26 +98,27 @@ class Plan(_Table, frozen=True):
     systems: dict[str, System]
     releases: dict[str, Derived]
     labels: dict[str, str]
-    sources: tuple[Source, ...] = ()
+    sources: tuple[DataSource, ...] = ()
     settings: tuple[str, ...] = ()
     spacy_pipeline: str | None = None  # an English one, for parts of speech
 
     def label(self, word: str) -> str:
         return self.systems[word].label if word in self.systems else self.labels.get(word, word)
 
-    def experiment(self, job: Job, scale_name: str, overrides: Mapping[str, Any]) -> Experiment:
-        system, scale = self.systems[job.system], self.scales[scale_name]
-        roles = (f"{system.model} {job.direction}", system.model, f"base {job.direction}", "base")
-        size = next(scale.models[role] for role in roles if role in scale.models)
-        larger = scale.larger[job.direction] if job.is_larger else ()
-        settings: dict[str, Any] = {"examples.source": job.source, "examples.target": job.target}
+    def experiment(self, run_id: RunId, scale: str, overrides: Mapping[str, Any]) -> Experiment:
+        system, sizes = self.systems[run_id.system], self.scales[scale].sizes(run_id.direction)
+        size = sizes.models.get(system.model, sizes.models["base"])
+        larger = sizes.larger if run_id.is_larger else ()
+        settings: dict[str, Any] = {
+            "examples.source": run_id.source,
+            "examples.target": run_id.target,
+        }
         if sources := system.sources or self.sources:
             settings["sources"] = [
                 msgspec.to_builtins(source) | {"where": system.where} for source in sources
             ]
         # A system's own settings come last, as they are what tells it from the others.
-        directed = scale.directions.get(job.direction, ())
-        settings |= parse_overrides([*self.settings, *scale.settings, *directed, *size.settings])
+        settings |= parse_overrides([*self.settings, *sizes.settings, *size.settings])
         settings |= overrides
         settings |= parse_overrides([*larger, *system.settings])
         layers = "+".join(filter(None, [system.experiment, size.experiment]))

@@ -30,7 +30,7 @@ class Cell(Struct, frozen=True, omit_defaults=True):
     missing: str | None = None
 
 
-class Line(Struct, frozen=True):
+class GridRow(Struct, frozen=True):
     keys: tuple[str, ...]
     cells: dict[str, Cell]  # by column; an empty one is left out
 
@@ -39,7 +39,7 @@ class Grid(Struct, frozen=True):
     title: str
     keys: tuple[str, ...]  # what tells the lines apart
     columns: tuple[str, ...]
-    lines: list[Line]
+    lines: list[GridRow]
     digits: int = 1
     plot: Plot | None = None
 
@@ -112,7 +112,7 @@ def grid(
             column: _cell(measure, (*words, column), figures or {}, under) for column in columns
         }
         if filled := {column: cell for column, cell in cells.items() if cell != Cell()}:
-            lines.append(Line(words, filled))
+            lines.append(GridRow(words, filled))
     used = tuple(column for column in columns if any(column in line.cells for line in lines))
     return Grid(title, tuple(keys), used, lines, digits, plot)
 

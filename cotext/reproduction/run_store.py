@@ -10,15 +10,15 @@ from typing import Any
 import msgspec
 import pyarrow.compute as pc
 
-from cotext.baselines.experiment import MAIN_RELEASE, Experiment, Source
+from cotext.baselines.experiment import MAIN_RELEASE, DataSource, Experiment
 from cotext.baselines.runs import Run
-from cotext.baselines.training.trainer import train_run
+from cotext.baselines.training.loop import train_run
 from cotext.cache import file_digest, key_of
 from cotext.errors import CotextError
 from cotext.examples import TAG_COLUMNS
 from cotext.files import LOCK, locking
 from cotext.release.reader import Release, open_release
-from cotext.reproduction.plan import Derived, Job, Plan
+from cotext.reproduction.plan import Derived, Plan, RunId
 from cotext.reproduction.report import NOT_RUN, Trained, Unavailable
 
 _NEEDED_TO_RETRIEVE = {
@@ -28,7 +28,7 @@ _NEEDED_TO_RETRIEVE = {
 
 
 @dataclass(slots=True)
-class Workshop:
+class RunStore:
     plan: Plan
     scale: str
     release: Release
@@ -38,76 +38,80 @@ class Workshop:
     systems: Collection[str] = ()  # these and the next two narrow the tables; empty is all
     directions: Collection[str] = ()
     test_sets: Collection[str] = ()
-    _runs: dict[Job, Run] = field(default_factory=dict, init=False)
+    _runs: dict[RunId, Run] = field(default_factory=dict, init=False)
     _releases: dict[Path, Release] = field(default_factory=dict, init=False)
     # The runs of the table in hand, with what each does without.
-    _used: dict[Job, list[str]] = field(default_factory=dict, init=False)
+    _used: dict[RunId, list[str]] = field(default_factory=dict, init=False)
 
-    def run(self, job: Job) -> Run:
+    def run(self, run_id: RunId) -> Run:
         """Finished. What it needs is made too, whether or not that was asked for."""
-        for name, chosen in ((job.system, self.systems), (job.direction, self.directions)):
+        for name, chosen in ((run_id.system, self.systems), (run_id.direction, self.directions)):
             if chosen and name not in chosen:
                 raise Unavailable(NOT_RUN)
-        return self._trained(job)
+        return self._trained(run_id)
 
     def require_split(self, config: str, split: str) -> None:
         configs = self.release.manifest.configs
         if config not in configs or split not in configs[config].splits:
             raise Unavailable(f"the release has no {config} {split}")
 
-    def take_account(self) -> tuple[dict[str, Trained], list[str]]:
+    def pop_used_runs(self) -> tuple[dict[str, Trained], list[str]]:
         """The runs that were used since the last call, and notes on what they did without."""
-        runs = {job.name: _summary(self._runs[job]) for job in self._used}
+        runs = {run_id.name: _summary(self._runs[run_id]) for run_id in self._used}
         notes = sorted({note for lacks in self._used.values() for note in lacks})
         self._used = {}
         return runs, notes
 
-    def _trained(self, job: Job) -> Run:
-        if job in self._used:
-            return self._runs[job]
-        experiment, releases, lacks = self._with_data(job)
-        name = self.plan.systems[job.system].parent
-        parent = self._trained(replace(job, system=name)) if name else None
-        if job not in self._runs:
-            print(f"run {job.name}", file=sys.stderr)
-            folder = self.folder / "runs" / job.name
-            self._runs[job] = train_run(experiment, releases, folder, parent, self.device)
-        self._used[job] = lacks
-        return self._runs[job]
+    def _trained(self, run_id: RunId) -> Run:
+        if run_id in self._used:
+            return self._runs[run_id]
+        experiment, releases, lacks = self._with_data(run_id)
+        name = self.plan.systems[run_id.system].parent
+        parent = self._trained(replace(run_id, system=name)) if name else None
+        if run_id not in self._runs:
+            print(f"run {run_id.name}", file=sys.stderr)
+            folder = self.folder / "runs" / run_id.name
+            self._runs[run_id] = train_run(experiment, releases, folder, parent, self.device)
+        self._used[run_id] = lacks
+        return self._runs[run_id]
 
-    def _with_data(self, job: Job) -> tuple[Experiment, dict[str, Release], list[str]]:
-        experiment = self.plan.experiment(job, self.scale, self.overrides)
+    def _with_data(self, run_id: RunId) -> tuple[Experiment, dict[str, Release], list[str]]:
+        experiment = self.plan.experiment(run_id, self.scale, self.overrides)
         releases, lacks = {MAIN_RELEASE: self.release}, []
-        sources: list[Source] = []
+        sources: list[DataSource] = []
         for source in experiment.sources:
             if source.release == MAIN_RELEASE:
                 self.require_split(source.config or self.release.default_config, source.split)
             else:
                 try:
-                    releases[source.release] = self._derived(source.release, job)
+                    releases[source.release] = self._derived(source.release, run_id)
                 except Unavailable as reason:
                     if not self.plan.releases[source.release].optional:
                         raise
-                    lacks.append(f"{job.direction} is trained without {source.config}: {reason}.")
+                    lacks.append(
+                        f"{run_id.direction} is trained without {source.config}: {reason}."
+                    )
                     continue
             sources.append(source)
         validation = experiment.validation
         has_sets = validation.contrastive in self.release.manifest.configs
-        if not has_sets or job.direction != self.plan.directions[0]:
+        if not has_sets or run_id.direction != self.plan.directions[0]:
             validation = msgspec.structs.replace(validation, contrastive=None)
         changes = {"sources": tuple(sources), "validation": validation}
         return msgspec.structs.replace(experiment, **changes), releases, lacks
 
-    def _derived(self, name: str, job: Job) -> Release:
+    def _derived(self, name: str, run_id: RunId) -> Release:
         if not (derived := self.plan.releases.get(name)):
             raise CotextError(f"no release {name} is derived, only {', '.join(self.plan.releases)}")
         if derived.step in ("backtranslation", "context"):
-            self.require_split(f"{job.target}-monolingual", "train")
+            self.require_split(f"{run_id.target}-monolingual", "train")
         elif derived.step == "retrieval":
-            self._require_retrieval(job)
-        jobs = [Job(system, job.direction) for system in derived.systems]
-        jobs += [Job(system, f"{job.target}-{job.source}") for system in derived.reverse_systems]
-        runs = list(map(self._trained, jobs))
+            self._require_retrieval(run_id)
+        run_ids = [RunId(system, run_id.direction) for system in derived.systems]
+        run_ids += [
+            RunId(system, f"{run_id.target}-{run_id.source}") for system in derived.reverse_systems
+        ]
+        runs = list(map(self._trained, run_ids))
         options = self.plan.scales[self.scale].generation.get(name, {})
         weights = [file_digest(run.weights_file) for run in runs]
         # The code is no part of this key: runs have trained on the release, and must outlive it.
@@ -142,8 +146,8 @@ class Workshop:
             case "completion":
                 return complete_again(self.release, derived.seed, output)
 
-    def _require_retrieval(self, job: Job) -> None:
-        config = "-".join(sorted([job.source, job.target]))
+    def _require_retrieval(self, run_id: RunId) -> None:
+        config = "-".join(sorted([run_id.source, run_id.target]))
         for what, condition in _NEEDED_TO_RETRIEVE.items():
             batches = self.release.batches(config, "train", TAG_COLUMNS)
             if not any(len(batch.filter(condition)) for batch in batches):

@@ -17,8 +17,8 @@ from cotext.reproduction.abstracts import (
     single_set,
 )
 from cotext.reproduction.estimates import Estimate, mean_of
-from cotext.reproduction.evaluator import Bench, Decoded, View
-from cotext.reproduction.plan import Figures, Job
+from cotext.reproduction.evaluator import Decoded, Evaluator, View
+from cotext.reproduction.plan import Figures, RunId
 from cotext.reproduction.report import Findings, Grid, Unavailable, grid
 
 _FIELDS = {"p": "precision", "r": "recall", "f1": "f1"}
@@ -26,13 +26,17 @@ _AVERAGES = ("accuracy", "macro", "weighted")
 
 
 def predictions(
-    table: str, prefixes: Sequence[str], views: Sequence[View], bench: Bench, figures: Figures
+    table: str,
+    prefixes: Sequence[str],
+    views: Sequence[View],
+    evaluator: Evaluator,
+    figures: Figures,
 ) -> Findings:
-    test_set, figures = single_set(bench, figures)
+    test_set, figures = single_set(evaluator, figures)
 
     @cache
     def judged(view: View, direction: str, system: str, prefix: str) -> tuple[Decoded, TagReport]:
-        decoded = decode(bench, view, Job(system, direction), test_set, prefix)
+        decoded = decode(evaluator, view, RunId(system, direction), test_set, prefix)
         right = [row["section"] for row, _ in decoded]
         return decoded, tag_report([output.tags[-1] for _, output in decoded], right)
 
@@ -55,14 +59,14 @@ def predictions(
     ]
     for run in product(*runs.values()):
         with suppress(Unavailable):
-            title = ", ".join(map(bench.workshop.plan.label, run))
+            title = ", ".join(map(evaluator.store.plan.label, run))
             grids.append(_confusion(title, judged("paper", *run)[1]))
     notes = [
         "The macro average is over every tag that is right or predicted, as the paper's is. "
         "Intervals resample documents.",
         "The confusion matrices count lines under the paper's protocol. The paper draws its own "
         "in Figures 3 and A.4.",
-        *protocol_notes(bench, [test_set]),
+        *protocol_notes(evaluator, [test_set]),
     ]
     return Findings(f"{table}: predicting the section", grids, notes)
 

@@ -5,8 +5,8 @@ from functools import partial
 from statistics import fmean, pstdev
 
 from cotext.reproduction.estimates import Estimate, mean_of, percentage_of
-from cotext.reproduction.evaluator import Bench
-from cotext.reproduction.plan import Figures, Job
+from cotext.reproduction.evaluator import Evaluator
+from cotext.reproduction.plan import Figures, RunId
 from cotext.reproduction.report import Findings, Grid, Unavailable, grid
 
 _DIRECTION = "en-ru"
@@ -27,35 +27,41 @@ _ON_ACCURACY = (
 )
 
 
-def _measure(bench: Bench, system: str, split: str, direction: str = _DIRECTION) -> Estimate | None:
-    if system not in bench.workshop.plan.systems:
+def _measure(
+    evaluator: Evaluator, system: str, split: str, direction: str = _DIRECTION
+) -> Estimate | None:
+    if system not in evaluator.store.plan.systems:
         return None  # the paper quotes it
-    job = Job(system, direction)
+    run_id = RunId(system, direction)
     if split in _BLEU:
-        return bench.score(job, bench.decode(job, split))
-    return mean_of(bench.credits(job, split))
+        return evaluator.score(run_id, evaluator.decode(run_id, split))
+    return mean_of(evaluator.credits(run_id, split))
 
 
 def _scores(
-    title: str, systems: Sequence[str], splits: Sequence[str], bench: Bench, figures: Figures
+    title: str,
+    systems: Sequence[str],
+    splits: Sequence[str],
+    evaluator: Evaluator,
+    figures: Figures,
 ) -> Grid:
-    measure = partial(_measure, bench)
+    measure = partial(_measure, evaluator)
     return grid(title, {"System": systems}, splits, measure, figures, plot="points")
 
 
-def _bleu(title: str, systems: Sequence[str], bench: Bench, figures: Figures) -> Findings:
-    return Findings(title, [_scores("BLEU", systems, _BLEU, bench, figures)], [_ON_BLEU])
+def _bleu(title: str, systems: Sequence[str], evaluator: Evaluator, figures: Figures) -> Findings:
+    return Findings(title, [_scores("BLEU", systems, _BLEU, evaluator, figures)], [_ON_BLEU])
 
 
 def _challenge_sets(
-    title: str, systems: Sequence[str], copying: str, bench: Bench, figures: Figures
+    title: str, systems: Sequence[str], copying: str, evaluator: Evaluator, figures: Figures
 ) -> Findings:
     def lead(system: str, split: str) -> Estimate:
-        ours, groups = bench.credits(Job(copying, _DIRECTION), split)
-        theirs, _ = bench.credits(Job(system, _DIRECTION), split)
+        ours, groups = evaluator.credits(RunId(copying, _DIRECTION), split)
+        theirs, _ = evaluator.credits(RunId(system, _DIRECTION), split)
         return mean_of(([a - b for a, b in zip(ours, theirs, strict=True)], groups))
 
-    rivals = [name for name in systems if name in bench.workshop.plan.systems and name != copying]
+    rivals = [name for name in systems if name in evaluator.store.plan.systems and name != copying]
     leads = {
         frozenset([rival, split]): round(float(figures[ours]) - float(figures[theirs]), 1)
         for rival in rivals
@@ -64,19 +70,19 @@ def _challenge_sets(
         and (theirs := frozenset([rival, split])) in figures
     }
     grids = [
-        _scores("Test sets", systems, _TEST_SETS, bench, figures),
-        _scores("Dev sets", systems, _DEV_SETS, bench, figures),
+        _scores("Test sets", systems, _TEST_SETS, evaluator, figures),
+        _scores("Dev sets", systems, _DEV_SETS, evaluator, figures),
         grid("Lead of partial copy, item by item", {"Over": rivals}, _TEST_SETS, lead, leads),
     ]
     return Findings(title, grids, [_ON_ACCURACY, "The paper's leads are differences of its cells."])
 
 
-def _seeds(bench: Bench, figures: Figures) -> Findings:
+def _seeds(evaluator: Evaluator, figures: Figures) -> Findings:
     def of_run(system: str, seed: str, column: str) -> Estimate:
-        job = Job(system if seed == _SEEDS[0] else f"{system}-{seed}", _DIRECTION)
+        run_id = RunId(system if seed == _SEEDS[0] else f"{system}-{seed}", _DIRECTION)
         if column == "challenge-sets":
-            return mean_of(*(bench.credits(job, split) for split in _TEST_SETS))
-        found = bench.score(job, bench.decode(job, column))
+            return mean_of(*(evaluator.credits(run_id, split) for split in _TEST_SETS))
+        found = evaluator.score(run_id, evaluator.decode(run_id, column))
         assert found, "a split has rows"
         return found
 
@@ -92,25 +98,25 @@ def _seeds(bench: Bench, figures: Figures) -> Findings:
     return Findings("Table 4: other seeds", [scores], [seeds, _ON_BLEU, _ON_ACCURACY])
 
 
-def _copies(bench: Bench, figures: Figures) -> Findings:
+def _copies(evaluator: Evaluator, figures: Figures) -> Findings:
     systems = ("random", "partial-copy", "partial-copy-3", "full-copy")
-    scores = _scores("Test sets", systems, ("test", *_TEST_SETS), bench, figures)
+    scores = _scores("Test sets", systems, ("test", *_TEST_SETS), evaluator, figures)
     return Findings("Table 5: from random to copied context", [scores], [_ON_BLEU, _ON_ACCURACY])
 
 
-def _reverse(bench: Bench, figures: Figures) -> Findings:
-    measure = partial(_measure, bench, direction="ru-en")
+def _reverse(evaluator: Evaluator, figures: Figures) -> Findings:
+    measure = partial(_measure, evaluator, direction="ru-en")
     keys = {"System": ("baseline", "concat", "partial-copy")}
     scores = grid("BLEU", keys, _BLEU, measure, figures, plot="points")
     return Findings("Section 5: Russian to English", [scores], [_ON_BLEU])
 
 
-def _learning_curves(bench: Bench, figures: Figures) -> Findings:
-    config, split = f"{bench.config}-contrastive", "validation.lex_cohesion"
+def _learning_curves(evaluator: Evaluator, figures: Figures) -> Findings:
+    config, split = f"{evaluator.config}-contrastive", "validation.lex_cohesion"
 
     def curve(system: str) -> dict[int, float]:
-        bench.workshop.require_split(config, split)
-        log = bench.workshop.run(Job(system, _DIRECTION)).log()
+        evaluator.store.require_split(config, split)
+        log = evaluator.store.run(RunId(system, _DIRECTION)).log()
         return {entry["update"]: entry["lex_cohesion"] for entry in log if "lex_cohesion" in entry}
 
     def curves(title: str, systems: Sequence[str]) -> Grid:
@@ -127,7 +133,7 @@ def _learning_curves(bench: Bench, figures: Figures) -> Findings:
                 raise points
             if int(update) not in points:
                 return None
-            return percentage_of(points[int(update)], bench.release.config(config).rows(split))
+            return percentage_of(points[int(update)], evaluator.release.config(config).rows(split))
 
         keys = {"Update": list(map(str, updates or [0]))}
         return grid(title, keys, systems, measure, plot="curves")
@@ -146,7 +152,7 @@ def _learning_curves(bench: Bench, figures: Figures) -> Findings:
     return Findings("Figure 1: lexical cohesion during training", grids, notes)
 
 
-TABLES: dict[str, Callable[[Bench, Figures], Findings]] = {
+TABLES: dict[str, Callable[[Evaluator, Figures], Findings]] = {
     "2": partial(_bleu, "Table 2: BLEU, with parallel data only", _PARALLEL),
     "3": partial(
         _challenge_sets,

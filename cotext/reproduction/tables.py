@@ -8,7 +8,7 @@ import msgspec
 from cotext.errors import CotextError
 from cotext.files import writing_outputs, written_by_cotext
 from cotext.reproduction import biomed_tables, subtitle_tables
-from cotext.reproduction.evaluator import Bench
+from cotext.reproduction.evaluator import Evaluator
 from cotext.reproduction.markdown import render_examples, render_report
 from cotext.reproduction.plan import load_figures
 from cotext.reproduction.plots import render_plot
@@ -36,10 +36,12 @@ def table_files(paper: str, table: str, folder: Path) -> dict[str, Path]:
     return {suffix: folder / f"{paper}-{table}{suffix}" for suffix in suffixes}
 
 
-def write_table(bench: Bench, paper: str, table: str, folder: Path, force: bool = False) -> Report:
-    bench.signatures.clear()
-    findings = PAPERS[paper][table](bench, load_figures(paper).get(table, {}))
-    report = _report(f"{paper}-{table}", findings, bench)
+def write_table(
+    evaluator: Evaluator, paper: str, table: str, folder: Path, force: bool = False
+) -> Report:
+    evaluator.signatures.clear()
+    findings = PAPERS[paper][table](evaluator, load_figures(paper).get(table, {}))
+    report = _report(f"{paper}-{table}", findings, evaluator)
     plot = render_plot(report)
     examples = render_examples(report, findings.examples).encode() if findings.examples else None
     contents = {
@@ -59,16 +61,16 @@ def write_table(bench: Bench, paper: str, table: str, folder: Path, force: bool 
     return report
 
 
-def _report(name: str, findings: Findings, bench: Bench) -> Report:
-    workshop, manifest = bench.workshop, bench.release.manifest
-    plan, pairs = workshop.plan, bench.release.config(bench.config)
-    runs, lacks = workshop.take_account()
+def _report(name: str, findings: Findings, evaluator: Evaluator) -> Report:
+    store, manifest = evaluator.store, evaluator.release.manifest
+    plan, pairs = store.plan, evaluator.release.config(evaluator.config)
+    runs, lacks = store.pop_used_runs()
     notes = [*findings.notes, *lacks]
     if pretrained := sorted(filter(None, {r.experiment.model.pretrained for r in runs.values()})):
         notes.append(f"{' and '.join(pretrained)} may have seen the test sets in pretraining.")
-    if bench.signatures:
-        notes.append(f"Scores are sacrebleu's: {', '.join(sorted(bench.signatures))}.")
-    sources = bench.release.batches(bench.config, None, ["source"])
+    if evaluator.signatures:
+        notes.append(f"Scores are sacrebleu's: {', '.join(sorted(evaluator.signatures))}.")
+    sources = evaluator.release.batches(evaluator.config, None, ["source"])
     inputs = sorted({name for batch in sources for name in batch["source"].unique().to_pylist()})
     rows = {split: pairs.rows(split) for split in pairs.splits}
     words = [word for grid in findings.grids for word in grid.columns]
@@ -77,10 +79,10 @@ def _report(name: str, findings: Findings, bench: Bench) -> Report:
         name=name,
         title=findings.title,
         paper=plan.paper,
-        scale=workshop.scale,
-        scale_description=plan.scales[workshop.scale].description,
-        overrides=dict(workshop.overrides),
-        data=Data(manifest.recipe["name"], bench.release.digest, rows, inputs),
+        scale=store.scale,
+        scale_description=plan.scales[store.scale].description,
+        overrides=dict(store.overrides),
+        data=Data(manifest.recipe["name"], evaluator.release.digest, rows, inputs),
         grids=findings.grids,
         notes=notes,
         runs=runs,

@@ -8,17 +8,19 @@ from cotext.baselines.data import Selection
 from cotext.errors import CotextError
 from cotext.examples import sentence_of
 from cotext.reproduction.abstracts import SECTIONS
-from cotext.reproduction.evaluator import Bench
+from cotext.reproduction.evaluator import Evaluator
 from cotext.reproduction.plan import Figures
 from cotext.reproduction.report import Findings, grid
 
 _MOST_FREQUENT = 50
 
 
-def frequent_words(bench: Bench, figures: Figures) -> Findings:
-    bench.workshop.require_split(bench.config, "train")
-    rows = Selection(bench.release, bench.config, "train", where={"section": SECTIONS}).rows()
-    pipeline, note = _english_pipeline(bench.workshop.plan.spacy_pipeline)
+def frequent_words(evaluator: Evaluator, figures: Figures) -> Findings:
+    evaluator.store.require_split(evaluator.config, "train")
+    rows = Selection(
+        evaluator.release, evaluator.config, "train", where={"section": SECTIONS}
+    ).rows()
+    pipeline, note = _english_pipeline(evaluator.store.plan.spacy_pipeline)
     texts = ((sentence_of(row, "en"), row["section"]) for row in rows if row["synthetic"] != "en")
     ranked = ranked_words(pipeline, texts)
     ranks = {

@@ -11,7 +11,7 @@ from cotext import CotextError
 from cotext.baselines.data import Selection
 from cotext.baselines.experiment import load_experiment
 from cotext.baselines.leakage import require_unseen_items, require_unseen_split
-from cotext.baselines.runs import Record, Run
+from cotext.baselines.runs import Run, RunRecord
 from cotext.baselines.training_sets import FOLDER, record_training_sets, sentence_keys
 from cotext.commands.cli import main
 from cotext.documents import ContrastiveItem
@@ -54,7 +54,7 @@ def run_on(tmp_path_factory):
 
     def run_on(release, parent=None, recorded=True, **overrides):
         settings = {"examples.source": "en", "examples.target": "ru"} | overrides
-        record = Record(
+        record = RunRecord(
             cotext_version="0",
             experiment=load_experiment("tiny", settings),
             releases={"main": release.digest},

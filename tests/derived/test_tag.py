@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 import cotext
 from cotext.commands.cli import main
-from cotext.derived.tagger.training_documents import lessons
+from cotext.derived.tagger.training_documents import training_documents
 from cotext.errors import CotextError
 from tests.small_releases import files_of, line, pair, write_release
 
@@ -137,9 +137,9 @@ def test_tagging_again_replaces_the_predictions(tagged, tmp_path):
 
 
 def test_lessons_are_training_abstracts_within_the_limit(release):
-    names = {document[0]["doc_id"] for document in lessons(release, "en", 100)}
+    names = {document[0]["doc_id"] for document in training_documents(release, "en", 100)}
     assert names == {*(f"h{number}" for number in range(20)), "partly", "bare", "one"}
-    assert len(lessons(release, "en", 1)) == 2  # one with headings, and one without
+    assert len(training_documents(release, "en", 1)) == 2  # one with headings, and one without
 
 
 def test_one_headed_sentence_is_enough_to_run(tmp_path):

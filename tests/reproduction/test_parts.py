@@ -10,7 +10,7 @@ from cotext.examples import render
 from cotext.reproduction.biomed_tables import bins_of
 from cotext.reproduction.estimates import mean_of, percentage_of
 from cotext.reproduction.evaluator import Output
-from cotext.reproduction.plan import Job, load_figures, load_plan
+from cotext.reproduction.plan import RunId, load_figures, load_plan
 from cotext.reproduction.section_tables import section_score
 from cotext.reproduction.tables import PAPERS
 from cotext.reproduction.word_table import ranked_words
@@ -92,19 +92,19 @@ def test_the_best_figures_are_the_highest_of_their_tables():
 def test_every_system_is_an_experiment_of_its_own_at_every_scale(paper):
     plan = load_plan(paper)
     for scale in plan.scales:
-        jobs = [Job(name, plan.directions[0]) for name in plan.systems]
-        assert len({repr(plan.experiment(job, scale, {})) for job in jobs}) == len(jobs)
+        run_ids = [RunId(name, plan.directions[0]) for name in plan.systems]
+        assert len({repr(plan.experiment(run_id, scale, {})) for run_id in run_ids}) == len(run_ids)
 
 
 def test_the_papers_scale_has_the_papers_settings():
     subtitles, biomed = load_plan("subtitles"), load_plan("biomed")
     base, big = (
-        subtitles.experiment(Job(s, "en-ru"), "paper", {}) for s in ("random", "random-bt")
+        subtitles.experiment(RunId(s, "en-ru"), "paper", {}) for s in ("random", "random-bt")
     )
     assert (base.model.width, base.training.dropout, base.training.max_length) == (512, 0.2, 512)
     assert (big.model.width, big.training.dropout, big.search.beam) == (1024, 0.4, 8)
     assert [source.weight for source in big.sources] == [1, 1]
-    tagged = biomed.experiment(Job("srctag", "fr-en"), "paper", {})
+    tagged = biomed.experiment(RunId("srctag", "fr-en"), "paper", {})
     assert (tagged.training.updates, tagged.training.update_tokens) == (300_000, 4 * 4096)
     assert (tagged.examples.source, tagged.model.pretrained) == ("fr", None)
 
@@ -116,7 +116,7 @@ def test_the_biomedical_papers_tags_vocabulary_and_fine_tuning():
     expected = {"all": ("a", "b"), "section-tag": ("<US> a", "b")}
     expected |= {"srctag": ("<M> <BT> <US> a", "b"), "trgtag-ft": ("a", "<M> <BT> <US> b")}
     for system, sides in expected.items():
-        experiment = plan.experiment(Job(system, "en-fr"), "paper", {})
+        experiment = plan.experiment(RunId(system, "en-fr"), "paper", {})
         example = experiment.examples.example(row)
         assert (render(example.source), render(example.target)) == sides
         assert experiment.vocabulary.where == {"domain": ("M",)}
@@ -126,7 +126,7 @@ def test_the_biomedical_papers_tags_vocabulary_and_fine_tuning():
 def test_every_system_of_the_subtitle_paper_validates_within_an_epoch_and_can_stop():
     plan = load_plan("subtitles")
     for system in plan.systems:
-        experiment = plan.experiment(Job(system, "en-ru"), "paper", {})
+        experiment = plan.experiment(RunId(system, "en-ru"), "paper", {})
         training, validation = experiment.training, experiment.validation
         assert validation.splits and validation.config == "en-ru"
         assert validation.every * training.update_tokens < 6_000_000 * 12
@@ -136,14 +136,14 @@ def test_every_system_of_the_subtitle_paper_validates_within_an_epoch_and_can_st
 def test_a_directions_settings_reach_its_fine_tuning_and_yield_to_the_users():
     plan = load_plan("biomed")
     cases = [("en-fr", {}), ("fr-en", {}), ("fr-en", {"training.update_tokens": 99})]
-    found = [plan.experiment(Job("all-ft", name), "small", given) for name, given in cases]
+    found = [plan.experiment(RunId("all-ft", name), "small", given) for name, given in cases]
     assert [each.training.update_tokens for each in found] == [1024, 704, 99]
 
 
 def test_the_small_scale_starts_from_a_model_that_knows_the_direction():
     plan = load_plan("biomed")
-    jobs = [Job("all", "en-fr"), Job("all", "fr-en"), Job("all", "en-fr", is_larger=True)]
-    assert [plan.experiment(job, "small", {}).model.pretrained for job in jobs] == [
+    run_ids = [RunId("all", "en-fr"), RunId("all", "fr-en"), RunId("all", "en-fr", is_larger=True)]
+    assert [plan.experiment(run_id, "small", {}).model.pretrained for run_id in run_ids] == [
         "google-t5/t5-small",
         "google/flan-t5-small",
         "google-t5/t5-base",

@@ -276,7 +276,7 @@ def test_other_seeds_change_the_contexts_and_keep_the_splits(reports, release, w
 
 def test_a_second_call_reuses_everything(reports, release, work, tmp_path, monkeypatch):
     monkeypatch.delattr(Translator, "__init__")
-    monkeypatch.delattr("cotext.baselines.training.trainer.Learner")
+    monkeypatch.delattr("cotext.baselines.training.loop.Trainer")
     monkeypatch.delattr("cotext.derived.backtranslation.generate_backtranslation")
     cotext.reproduce("subtitles-6", data=release, output=tmp_path, scale="tiny", work=work)
     for suffix in ("json", "md", "svg"):
@@ -289,7 +289,7 @@ def test_new_code_decodes_again_and_keeps_the_runs(reports, release, work, tmp_p
     before = set(copy.glob("translations/*")), set(copy.glob("releases/*"))
     shards = list(copy.glob("releases/seed2-*/data/*/*.parquet"))
     shards[0].unlink()
-    monkeypatch.delattr("cotext.baselines.training.trainer.Learner")
+    monkeypatch.delattr("cotext.baselines.training.loop.Trainer")
     monkeypatch.setattr(
         "cotext.baselines.decoding.cache_keys.code_version", lambda module: "another"
     )

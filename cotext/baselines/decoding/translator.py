@@ -69,7 +69,7 @@ class Translator:
     ) -> None:
         self.model, self.vocabulary, self.experiment = model.frozen(dtype), vocabulary, experiment
         self.layout = experiment.examples
-        self._longest_learnt = experiment.training.max_length  # past it, a model writes nonsense
+        self._max_length = experiment.training.max_length  # past it, a model writes nonsense
         self.device = model.output.weight.device
         self.batch_tokens = batch_tokens or _batch_tokens(self.device)
         self._pays_for_padding = self.device.type == "cpu"  # a GPU would idle instead
@@ -143,9 +143,9 @@ class Translator:
             for index, (source, ids, prefix, key) in enumerate(
                 zip(sources, source_ids, prefix_ids, keys, strict=True)
             )
-            if whole or SEPARATOR not in source or len(ids) <= self._longest_learnt
+            if whole or SEPARATOR not in source or len(ids) <= self._max_length
         }
-        # Headings and short replies recur, and are searched for once.
+        # Headings and short replies recur, and are decoded once.
         tasks = {
             index: (tuple(source_ids[index]), constraint)
             for index, constraint in constraints.items()
@@ -237,9 +237,9 @@ class Translator:
         )
 
     def _limit(self, source: int, prefix: int, is_window: bool) -> int:
-        free = self._longest_learnt if self.layout.form == "context" else 2 * source + 16
+        free = self._max_length if self.layout.form == "context" else 2 * source + 16
         if is_window:
-            free = min(free, self._longest_learnt)
+            free = min(free, self._max_length)
         limit = max(free + len(self.layout.target_levels), prefix + source + 1)
         return min(limit, self.model.longest or limit)
 
@@ -277,8 +277,8 @@ def _with_less_context(window: Segments, result: Translation | None) -> Segments
     """What to translate in its place, if it was too long to try or its last sentence is lost."""
     if result is None or result.is_cut:
         return [*_tags(window), *window[window.index(SEPARATOR) + 1 :]]
-    came_in_one_piece = sum(map(bool, result.sentences)) < 2
-    return [*_tags(window), window[-1]] if came_in_one_piece else None
+    is_one_sentence = sum(map(bool, result.sentences)) < 2
+    return [*_tags(window), window[-1]] if is_one_sentence else None
 
 
 def _tags(segments: Segments) -> list[Tag]:

@@ -10,11 +10,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from cotext.baselines.devices import Team
+from cotext.baselines.devices import ProcessGroup
 from cotext.baselines.inputs.tokenised import Ids, Pair
 
 PackedRow = list[Pair]
-_ALONE = Team()
+_ALONE = ProcessGroup()
 
 
 class Rows(NamedTuple):
@@ -61,7 +61,9 @@ class Update:
 
     packs: dict[int, Pack]  # by the stream of data that each comes from
     tokens: int  # on the target side, over all processes
-    sharers: Team = _ALONE  # the processes that hold these same packs, and divide their rows
+    replicas: ProcessGroup = (
+        _ALONE  # the processes that hold these same packs, and divide their rows
+    )
 
     @classmethod
     def of(cls, pack: Pack) -> "Update":

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cotext.baselines.devices import Team
+from cotext.baselines.devices import ProcessGroup
 from cotext.baselines.inputs.batches import Pack, Packer, Update, unpacked
-from cotext.baselines.inputs.tokenised import Corpus, Pair
+from cotext.baselines.inputs.tokenised import Pair, TokenisedCorpus
 
 # Examples are drawn a pool at a time, and packed within it.
 _UPDATES_IN_A_POOL = 50
@@ -29,7 +29,7 @@ class Position(NamedTuple):
 class Mixture:
     def __init__(
         self,
-        corpora: Sequence[Corpus],
+        corpora: Sequence[TokenisedCorpus],
         weights: Sequence[float | None],
         update_tokens: int,
         packs: bool,
@@ -55,15 +55,19 @@ class Mixture:
             else partial(unpacked, tokens=pack_tokens)
         )
 
-    def updates(self, start: Position, team: Team) -> Iterator[tuple[Update, Position]]:
-        """Each with the position that follows it. They are the same for a team of any size."""
+    def updates(
+        self, start: Position, processes: ProcessGroup
+    ) -> Iterator[tuple[Update, Position]]:
+        """Each with the position that follows it. They are the same for any number of processes."""
         streams = self._streams
-        own = range(team.rank % streams, streams, team.size)
-        sharers = Team(team.rank // streams, len(range(own[0], max(team.size, streams), streams)))
+        own = range(processes.rank % streams, streams, processes.size)
+        replicas = ProcessGroup(
+            processes.rank // streams, len(range(own[0], max(processes.size, streams), streams))
+        )
         for pool in count(start.pool):
             packs = {stream: self._packed(pool * streams + stream) for stream in own}
             tokens = {stream: [pack.tokens for pack in packs[stream]] for stream in own}
-            for theirs in team.all_gather(tokens) if streams > 1 else ():
+            for theirs in processes.all_gather(tokens) if streams > 1 else ():
                 tokens = tokens | theirs
             length = max(map(len, tokens.values()))
             for place in range(start.update if pool == start.pool else 0, length):
@@ -75,7 +79,7 @@ class Mixture:
                 }
                 held = {stream: packs[stream][places[stream]] for stream in own if stream in places}
                 total = sum(tokens[stream][places[stream]] for stream in places)
-                yield Update(held, total, sharers), Position(pool, place + 1)
+                yield Update(held, total, replicas), Position(pool, place + 1)
 
     def _packed(self, pool: int) -> list[Pack]:
         random = np.random.default_rng([self._seed, 0, pool])

@@ -12,7 +12,7 @@ from typing import Any, Self
 import msgspec
 from transformers import AutoConfig, AutoTokenizer, GenerationConfig
 
-from cotext.baselines.inputs.vocabulary import SIDES, Side, Vocabulary
+from cotext.baselines.inputs.vocabulary import SIDES, ModelSide, Vocabulary
 from cotext.baselines.models.pretrained_families import (
     choose_language_tokens,
     language_tokens_of,
@@ -39,7 +39,7 @@ class _Additions(msgspec.Struct):
 class _Tokeniser:
     def __init__(self, inner: Any, size: int) -> None:
         self.inner = inner
-        self._keeps: dict[tuple[str, Side], bool] = {}
+        self._keeps: dict[tuple[str, ModelSide], bool] = {}
         # Ids that the model has and the tokeniser lacks only pad its tables.
         tokens = {number: token for token, number in inner.get_vocab().items()}
         self.spellings = [_spelling(tokens.get(number, "")) for number in range(size)]
@@ -48,11 +48,11 @@ class _Tokeniser:
         self.textless = {number for number in textless if number < size}
         self.lacks_embeddings = any(n >= size and n not in textless for n in tokens)
 
-    def encode(self, texts: list[str], side: Side) -> list[list[int]]:
+    def encode(self, texts: list[str], side: ModelSide) -> list[list[int]]:
         argument = {"text" if side == "source" else "text_target": texts}
         return list(self.inner(**argument, add_special_tokens=False, verbose=False)["input_ids"])
 
-    def keeps(self, character: str, side: Side) -> bool:
+    def keeps(self, character: str, side: ModelSide) -> bool:
         if (character, side) not in self._keeps:
             [ids] = self.encode([probe := f"a{character}a"], side)
             spelt = b"".join(self.spellings[number] for number in ids)
@@ -115,11 +115,11 @@ class PretrainedVocabulary(Vocabulary):
         plain.unwritable = [config.pad_token_id] if config.model_type == "marian" else []
         return plain
 
-    def encode(self, sequences: Sequence[Sequence[Segment]], side: Side) -> list[list[int]]:
+    def encode(self, sequences: Sequence[Sequence[Segment]], side: ModelSide) -> list[list[int]]:
         prompt = self._prompt if side == "source" else []
         return [prompt + ids for ids in super().encode(sequences, side)]
 
-    def encode_texts(self, texts: list[str], side: Side) -> list[list[int]]:
+    def encode_texts(self, texts: list[str], side: ModelSide) -> list[list[int]]:
         """Each run of what the tokeniser lacks becomes one unknown token, and is then put back."""
         if not self._spells:
             # A space inside what spells a special token keeps it text.
@@ -166,7 +166,7 @@ def adopt_vocabulary(
     name: str,
     prompt: str,
     layout: Layout,
-    texts: Mapping[Side, Sequence[str]],
+    texts: Mapping[ModelSide, Sequence[str]],
     languages: Mapping[str, str] | None = None,
 ) -> None:
     """Saves the model's configuration and tokeniser, and what the texts need besides."""

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cotext.baselines.data import Selection
-from cotext.baselines.inputs.vocabulary import Side, Vocabulary
+from cotext.baselines.inputs.vocabulary import ModelSide, Vocabulary
 from cotext.cache import cached, code_version, key_of, library_versions
 from cotext.errors import CotextError
 from cotext.examples import Example, Layout, Row, sentence_of
@@ -22,7 +22,7 @@ Ids = Sequence[int] | NDArray[np.int32]
 Pair = tuple[Ids, Ids]
 
 
-class Corpus:
+class TokenisedCorpus:
     def __init__(self, folder: Path) -> None:
         self.tally = msgspec.json.decode((folder / "tally.json").read_bytes(), type=Tally)
         # Plain views of the maps, which are much quicker to slice.
@@ -54,11 +54,11 @@ def encode_examples(vocabulary: Vocabulary, batch: Sequence[Example]) -> list[Pa
 
 def tokenised(
     selection: Selection, layout: Layout, vocabulary: Vocabulary, max_length: int
-) -> Corpus:
+) -> TokenisedCorpus:
     def write(folder: Path) -> None:
-        fates: Counter[str | None] = Counter()
+        counts: Counter[str | None] = Counter()
         lengths = array("q", [0])
-        rows = _usable_rows(selection, layout, fates)
+        rows = _usable_rows(selection, layout, counts)
         bar = progress_bar(
             desc="tokenise", total=selection.size, unit=" rows", delay=2, leave=False
         )
@@ -66,11 +66,11 @@ def tokenised(
             while chunk := [layout.example(row) for row in islice(rows, 10_000)]:
                 pairs = encode_examples(vocabulary, chunk)
                 kept = [pair for pair in pairs if max(map(len, pair)) <= max_length]
-                fates.update({None: len(kept), "too long": len(pairs) - len(kept)})
+                counts.update({None: len(kept), "too long": len(pairs) - len(kept)})
                 lengths.extend(len(ids) for pair in kept for ids in pair)
                 array("i", chain.from_iterable(chain.from_iterable(kept))).tofile(stream)
                 bar.update(len(chunk))
-        tally = Tally.of(+fates)
+        tally = Tally.of(+counts)
         if not tally.kept:
             raise CotextError(f"{selection}: no example is left to train on: {tally.dropped}")
         np.save(folder / "bounds.npy", np.cumsum(lengths))
@@ -78,28 +78,30 @@ def tokenised(
 
     code = code_version(__name__), library_versions("sentencepiece", "tokenizers", "transformers")
     key = key_of(selection.key, layout, vocabulary.digest, max_length, code)
-    return Corpus(cached("tokens", key, write))
+    return TokenisedCorpus(cached("tokens", key, write))
 
 
 def sample_texts(
     selections: Sequence[Selection], layout: Layout, sentences: int
-) -> dict[Side, list[str]]:
+) -> dict[ModelSide, list[str]]:
     """About that many at most, evenly spaced, to learn a vocabulary from."""
     stride = -(-2 * sum(selection.size for selection in selections) // sentences)
-    texts: dict[Side, list[str]] = {"source": [], "target": []}
+    texts: dict[ModelSide, list[str]] = {"source": [], "target": []}
     for selection in selections:
-        fates: Counter[str | None] = Counter()
-        rows = list(islice(_usable_rows(selection, layout, fates), 0, None, stride))
+        counts: Counter[str | None] = Counter()
+        rows = list(islice(_usable_rows(selection, layout, counts), 0, None, stride))
         if not rows:
-            raise CotextError(f"{selection}: no example is left to train on: {dict(fates)}")
+            raise CotextError(f"{selection}: no example is left to train on: {dict(counts)}")
         texts["source"] += [sentence_of(row, layout.source) for row in rows]
         texts["target"] += [sentence_of(row, layout.target) for row in rows]
     return texts
 
 
-def _usable_rows(selection: Selection, layout: Layout, fates: Counter[str | None]) -> Iterator[Row]:
-    for row in selection.rows(fates):
+def _usable_rows(
+    selection: Selection, layout: Layout, counts: Counter[str | None]
+) -> Iterator[Row]:
+    for row in selection.rows(counts):
         if row["synthetic"] == layout.target:
-            fates["machine-made target"] += 1
+            counts["synthetic target"] += 1
         else:
             yield row

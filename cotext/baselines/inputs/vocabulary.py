@@ -17,8 +17,8 @@ from cotext.cache import cached, code_version, key_of, library_versions, sha256_
 from cotext.errors import CotextError
 from cotext.examples import BACK_TRANSLATED, SEPARATOR, Segment, Tag
 
-Side = Literal["source", "target"]
-SIDES: tuple[Side, Side] = ("source", "target")
+ModelSide = Literal["source", "target"]
+SIDES: tuple[ModelSide, ModelSide] = ("source", "target")
 # Ids after the text's own, for the separator and tags. Fine-tuning takes new tags from the spare.
 MARK_IDS = 64
 _TAGS = "tags.json"
@@ -57,7 +57,7 @@ class Vocabulary(ABC):
         self._mark_ids = {mark: number for number, mark in self.marks.items()}
 
     @abstractmethod
-    def encode_texts(self, texts: list[str], side: Side) -> list[list[int]]: ...
+    def encode_texts(self, texts: list[str], side: ModelSide) -> list[list[int]]: ...
 
     @abstractmethod
     def decode_text(self, ids: list[int]) -> str: ...
@@ -72,7 +72,7 @@ class Vocabulary(ABC):
             raise CotextError(f"the model has no tag {mark}, only {known}")
         return self._mark_ids[mark]
 
-    def encode(self, sequences: Sequence[Sequence[Segment]], side: Side) -> list[list[int]]:
+    def encode(self, sequences: Sequence[Sequence[Segment]], side: ModelSide) -> list[list[int]]:
         """Each ends with `end`."""
         # Each once, since windows overlap.
         texts = list({part: None for each in sequences for part in each if isinstance(part, str)})
@@ -97,25 +97,29 @@ class Vocabulary(ABC):
         return segments
 
 
-class SentencePieces(Vocabulary):
+class SentencePieceVocabulary(Vocabulary):
     """Lossless: nothing is normalised, and a rare character is spelt in bytes."""
 
     end = 0
     unknown = 1
 
     def __init__(self, folder: Path) -> None:
-        self.pieces = {side: SentencePieceProcessor(str(folder / f"{side}.spm")) for side in SIDES}
-        super().__init__(folder, max(map(len, self.pieces.values())))
-        self.unwritable = (self.unknown, *range(len(self.pieces["target"]), self.text_ids))
+        self.processors = {
+            side: SentencePieceProcessor(str(folder / f"{side}.spm")) for side in SIDES
+        }
+        super().__init__(folder, max(map(len, self.processors.values())))
+        self.unwritable = (self.unknown, *range(len(self.processors["target"]), self.text_ids))
 
-    def encode_texts(self, texts: list[str], side: Side) -> list[list[int]]:
-        return list(self.pieces[side].encode(texts))
+    def encode_texts(self, texts: list[str], side: ModelSide) -> list[list[int]]:
+        return list(self.processors[side].encode(texts))
 
     def decode_text(self, ids: list[int]) -> str:
-        return str(self.pieces["target"].decode(ids))
+        return str(self.processors["target"].decode(ids))
 
 
-def learn_pieces(folder: Path, texts: Mapping[Side, Sequence[str]], settings: Subwords) -> None:
+def learn_subwords(
+    folder: Path, texts: Mapping[ModelSide, Sequence[str]], settings: Subwords
+) -> None:
     for side in SIDES:
         sentences = [*texts["source"], *texts["target"]] if settings.joint else texts[side]
         (folder / f"{side}.spm").write_bytes(_learnt(sentences, settings))
@@ -137,10 +141,10 @@ def _learnt(sentences: Sequence[str], settings: Subwords) -> bytes:
                 hard_vocab_limit=False,
                 byte_fallback=True,
                 normalization_rule_name="identity",
-                eos_id=SentencePieces.end,
-                unk_id=SentencePieces.unknown,
+                eos_id=SentencePieceVocabulary.end,
+                unk_id=SentencePieceVocabulary.unknown,
                 bos_id=-1,
-                num_threads=4,  # fixed, since the pieces depend on it
+                num_threads=4,  # fixed, since the vocabulary depends on it
                 minloglevel=2,
             )
         except RuntimeError as error:

@@ -1,4 +1,4 @@
-"""Masks for rows that hold several examples, and a cache of keys and values for a search."""
+"""Masks for rows that hold several examples, and a cache of keys and values for decoding."""
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ def attention_backends() -> Iterator[None]:
     """The fused kernels that training and decoding may use: all but cuDNN's.
 
     With a mask, cuDNN's gradient can be NaN at widths such as 192 and 320 (from PyTorch 2.11).
-    It also makes a plan for each new shape, and a search has many.
+    It also makes a plan for each new shape, and decoding has many.
     """
     with sdpa_kernel([SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]):
         yield
@@ -76,7 +76,7 @@ class Cache:
 
 
 class Memory(NamedTuple):
-    """What the layers of a decoder see in a step of a search."""
+    """What the layers of a decoder see in a step of decoding."""
 
     sources: Sequence[KeysAndValues]  # a layer each
     source_mask: Tensor

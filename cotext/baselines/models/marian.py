@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from transformers import MarianConfig, MarianMTModel, MarianTokenizer
 
 from cotext.baselines.experiment import Architecture
-from cotext.baselines.inputs.vocabulary import SIDES, SentencePieces, Side
+from cotext.baselines.inputs.vocabulary import SIDES, ModelSide, SentencePieceVocabulary
 from cotext.baselines.models.transformer import Block, CrossAttention, SelfAttention, Transformer
 from cotext.baselines.runs import Run
 from cotext.errors import CotextError
@@ -27,7 +27,7 @@ def save_marian(run: Run, folder: Path) -> None:
         )
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise CotextError(f"{folder}: is there already, and is not an empty folder")
-    vocabulary = SentencePieces(run.vocabulary().folder)
+    vocabulary = SentencePieceVocabulary(run.vocabulary().folder)
     model = run.model(vocabulary)
     assert isinstance(model, Transformer)
     marian = as_marian(model, experiment.model)
@@ -59,8 +59,8 @@ def as_marian(model: Transformer, size: Architecture) -> MarianMTModel:
         "dropout": model.dropout.rate,
         "pad_token_id": pad,
         "decoder_start_token_id": pad,
-        "eos_token_id": SentencePieces.end,
-        "forced_eos_token_id": SentencePieces.end,
+        "eos_token_id": SentencePieceVocabulary.end,
+        "forced_eos_token_id": SentencePieceVocabulary.end,
     }
     marian = MarianMTModel(MarianConfig.from_dict(settings))
     source, target = (
@@ -95,14 +95,14 @@ def _renamed(block: Block) -> dict[str, Tensor]:
     names = {ours: [f"{stem}.{p}_proj" for p in theirs.split()] for ours, theirs in parts.items()}
     names = (names or {"expand": ["fc1"], "out": ["fc2"]}) | {"norm": [f"{stem}_layer_norm"]}
     return {
-        f"{name}.{kind}": piece
+        f"{name}.{kind}": part
         for ours, theirs in names.items()
         for kind, whole in block.get_submodule(ours).named_parameters()
-        for name, piece in zip(theirs, torch.chunk(whole, len(theirs)), strict=True)
+        for name, part in zip(theirs, torch.chunk(whole, len(theirs)), strict=True)
     }
 
 
-def _save_tokeniser(vocabulary: SentencePieces, is_joint: bool, folder: Path) -> None:
+def _save_tokeniser(vocabulary: SentencePieceVocabulary, is_joint: bool, folder: Path) -> None:
     files = {"source": folder / "vocab.json", "target": folder / "target_vocab.json"}
     for side in SIDES[: 1 if is_joint else 2]:
         ids = {token: number for number, token in enumerate(_tokens(vocabulary, side))}
@@ -120,8 +120,8 @@ def _save_tokeniser(vocabulary: SentencePieces, is_joint: bool, folder: Path) ->
     tokeniser.save_pretrained(folder)
 
 
-def _tokens(vocabulary: SentencePieces, side: Side) -> list[str]:
-    pieces = vocabulary.pieces[side]
-    named = {number: pieces.id_to_piece(number) for number in range(len(pieces))}
+def _tokens(vocabulary: SentencePieceVocabulary, side: ModelSide) -> list[str]:
+    processor = vocabulary.processors[side]
+    named = {number: processor.id_to_piece(number) for number in range(len(processor))}
     named |= {number: str(mark) for number, mark in vocabulary.marks.items()}
     return [*(named.get(number, f"<unused{number}>") for number in range(vocabulary.size)), _PAD]

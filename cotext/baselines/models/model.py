@@ -72,7 +72,7 @@ class Model(nn.Module, ABC):
 
 
 class _PrepackedLinear(nn.Module):
-    """oneDNN would otherwise lay the weights out anew at each step of a search."""
+    """oneDNN would otherwise lay the weights out anew at each step of decoding."""
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()

@@ -78,7 +78,7 @@ class Pretrained(Model):
         return {"encoder_hidden_states": encoded, "encoder_attention_mask": source.examples}
 
     def decoder(self, source: Rows, beam: int) -> Decoder:
-        return _Decoder(self, source, beam)
+        return _TransformersDecoder(self, source, beam)
 
     def rate_factor(self, weight: Tensor) -> float:
         # T5's embeddings are that much larger than its other weights, and added ones must move.
@@ -121,7 +121,7 @@ class Pretrained(Model):
             self.output.bias = nn.Parameter(longer, requires_grad=False)
 
 
-class _Decoder:
+class _TransformersDecoder:
     def __init__(self, model: Pretrained, source: Rows, beam: int) -> None:
         self._model, self._beam = model, beam
         self._cache: Any = None

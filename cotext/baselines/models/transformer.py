@@ -124,7 +124,7 @@ class DecoderLayer(nn.Module):
         source_mask: Tensor,
         cache: Cache | None = None,
     ) -> Tensor:
-        """A search reads the source once, and passes its keys and values."""
+        """Decoding reads the source once, and passes its keys and values."""
         if isinstance(source, Tensor):
             source = self.cross_attention.read(source)
         states = self.attention(states, mask, cache)

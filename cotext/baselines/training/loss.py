@@ -100,10 +100,10 @@ def _to_gradient(logits: Tensor, ids: Tensor, smoothing: float) -> Tensor:
 
 
 def _in_cache(logits: Tensor, ids: Tensor, smoothing: float) -> Tensor:
-    """The same, in pieces that stay in the CPU's cache through all the passes."""
+    """The same, in chunks that stay in the CPU's cache through all the passes."""
     rows = max(1, _LOGITS_IN_CACHE // logits.shape[1]) * torch.get_num_threads()
-    pieces = zip(logits.split(rows), ids.split(rows), strict=True)
-    return torch.cat([_to_gradient(piece, piece_ids, smoothing) for piece, piece_ids in pieces])
+    chunks = zip(logits.split(rows), ids.split(rows), strict=True)
+    return torch.cat([_to_gradient(chunk, chunk_ids, smoothing) for chunk, chunk_ids in chunks])
 
 
 @cache

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from cotext.baselines.data import Selection
 from cotext.baselines.experiment import Experiment
-from cotext.baselines.inputs.tokenised import Corpus, sample_texts, tokenised
-from cotext.baselines.inputs.vocabulary import Side, Vocabulary, add_tags, learn_pieces
-from cotext.baselines.runs import RECORD, VOCABULARY, Record, Run, open_run, open_vocabulary
+from cotext.baselines.inputs.tokenised import TokenisedCorpus, sample_texts, tokenised
+from cotext.baselines.inputs.vocabulary import ModelSide, Vocabulary, add_tags, learn_subwords
+from cotext.baselines.runs import RECORD, VOCABULARY, Run, RunRecord, open_run, open_vocabulary
 from cotext.baselines.training_sets import record_training_sets
 from cotext.cache import sha256_of
 from cotext.errors import CotextError, needing_extra
@@ -90,7 +90,7 @@ def prepare_run(
         _write_vocabulary(staging, experiment, selections, parent)
         add_tags(staging, _tag_names(experiment, [*selections, *validation]))
         corpora = training_corpora(experiment, selections, open_vocabulary(staging, experiment))
-        record = Record(
+        record = RunRecord(
             cotext_version=version("cotext"),
             experiment=experiment,
             releases=digests,
@@ -106,7 +106,7 @@ def prepare_run(
 
 def training_corpora(
     experiment: Experiment, selections: Sequence[Selection], vocabulary: Vocabulary
-) -> list[Corpus]:
+) -> list[TokenisedCorpus]:
     layout, max_length = experiment.examples, experiment.training.max_length
     return [tokenised(selection, layout, vocabulary, max_length) for selection in selections]
 
@@ -125,12 +125,12 @@ def _write_vocabulary(
             from cotext.baselines.inputs.pretrained_vocabulary import adopt_vocabulary
         adopt_vocabulary(folder, model.pretrained, model.prompt, layout, texts, model.languages)
     else:
-        learn_pieces(folder, texts, experiment.vocabulary)
+        learn_subwords(folder, texts, experiment.vocabulary)
 
 
 def _vocabulary_texts(
     experiment: Experiment, selections: Sequence[Selection]
-) -> dict[Side, list[str]]:
+) -> dict[ModelSide, list[str]]:
     settings = experiment.vocabulary
     if not settings.where:
         return sample_texts(selections, experiment.examples, settings.sentences)

@@ -14,15 +14,15 @@ _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[^\W{_IDEOGRAPHS}]+|\S")
 _NUMBER = re.compile(r"\d+")
 
-Words = list[str]
+Tokens = list[str]
 
 
 @dataclass(frozen=True, slots=True)
 class Abstract:
     """In one language."""
 
-    title: Words
-    sentences: list[Words]
+    title: Tokens
+    sentences: list[Tokens]
     labels: list[int]  # places in `SECTIONS`, or `UNKNOWN`
 
     @property
@@ -58,5 +58,5 @@ def abstract_of(document: Sequence[Row], lang: str, hide_sections: bool = False)
     )
 
 
-def _words(text: str) -> Words:
+def _words(text: str) -> Tokens:
     return _WORD.findall(_NUMBER.sub("0", text.lower()))

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from xxhash import xxh32_intdigest
 
-from cotext.derived.tagger.abstracts import Abstract, Words
+from cotext.derived.tagger.abstracts import Abstract, Tokens
 
 _FUNCTION_WORD = 4  # letters, at most
 _STEM = 6
@@ -101,7 +101,7 @@ def _places(abstract: Abstract) -> Iterator[set[str]]:
         passed += len(words)
 
 
-def _stems(words: Words) -> set[str]:
+def _stems(words: Tokens) -> set[str]:
     return {word[:_STEM] for word in words if len(word) > _FUNCTION_WORD}
 
 

@@ -24,8 +24,8 @@ _MOST_UPDATES = 2000
 Encoded = list[Tensor]  # for each sentence, [words, 2]: each word's number, and its ending's
 
 
-class Lexicon:
-    """Words, and vectors from the company that they keep, which needs no headings."""
+class WordVectors:
+    """Words, and their vectors from co-occurrence counts, which need no headings."""
 
     def __init__(self, abstracts: Sequence[Abstract]) -> None:
         text = [word for each in abstracts for words in each.sentences for word in words]
@@ -46,7 +46,7 @@ class Lexicon:
 
 
 def _vectors(text: Tensor, words: int) -> Tensor:
-    """The main directions of the positive mutual information between words and neighbours."""
+    """A truncated SVD of the positive pointwise mutual information between words and neighbours."""
     offsets = (-2, -1, 1, 2)
     width, neighbours = len(offsets) * _NEIGHBOURS, text.clamp(max=_NEIGHBOURS - 1)
     cells = [text * width + neighbours.roll(k) + n * _NEIGHBOURS for n, k in enumerate(offsets)]
@@ -62,9 +62,9 @@ def _vectors(text: Tensor, words: int) -> Tensor:
 
 
 class Network(nn.Module):
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, word_vectors: WordVectors) -> None:
         super().__init__()
-        self.words = nn.Embedding.from_pretrained(lexicon.vectors.clone(), freeze=False)
+        self.words = nn.Embedding.from_pretrained(word_vectors.vectors.clone(), freeze=False)
         self.endings = nn.Embedding(_ENDINGS, _ENDING_WIDTH)
         self.convolution = nn.Linear(3 * (_WORD_WIDTH + _ENDING_WIDTH), _SENTENCE_WIDTH)
         self.recurrence = nn.GRU(_SENTENCE_WIDTH + 2, _STATE_WIDTH, bidirectional=True)
@@ -91,7 +91,7 @@ class Network(nn.Module):
         return self.in_context(torch.cat(rnn.unpack_sequence(states))) + alone, alone
 
     @torch.enable_grad()
-    def learn(self, abstracts: Sequence[Abstract], encoded: Sequence[Encoded]) -> None:
+    def fit(self, abstracts: Sequence[Abstract], encoded: Sequence[Encoded]) -> None:
         updates = min(_EPOCHS * -(-len(abstracts) // _BATCH), _MOST_UPDATES)
         optimiser = torch.optim.AdamW(self.parameters(), fused=True)
         rates = np.interp(range(updates), [-1, updates / 10, updates], [0, 6e-3, 0])
@@ -110,7 +110,7 @@ class Network(nn.Module):
         self.eval()
 
     @torch.inference_mode()
-    def log_probabilities(self, abstracts: Sequence[Encoded]) -> np.ndarray:
+    def log_probs(self, abstracts: Sequence[Encoded]) -> np.ndarray:
         """Of sentences by sections, if the abstracts are whole."""
         logits, _ = self(abstracts, torch.ones(len(abstracts), 2))
         found: np.ndarray = logits.log_softmax(1).numpy()

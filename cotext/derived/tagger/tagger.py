@@ -1,4 +1,4 @@
-"""The tagger: for each language, a chain and networks, whose scores are added."""
+"""The tagger: for each language, a CRF and networks, whose scores are added."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,9 +15,9 @@ from cotext.derived.tagger.abstracts import (
     is_headed,
     is_in_abstract,
 )
-from cotext.derived.tagger.chain import Chain
+from cotext.derived.tagger.crf import CRF
 from cotext.derived.tagger.lattice import SECTION, contradicts, posterior, sharing
-from cotext.derived.tagger.network import Lexicon, Network
+from cotext.derived.tagger.network import Network, WordVectors
 from cotext.examples import Row
 from cotext.progress import progress_bar
 
@@ -28,63 +28,65 @@ _NETWORK_WEIGHT = 0.7
 _TEMPERATURE = 3.0
 
 Document = Sequence[Row]
-Guess = tuple[str, float]  # a section, and its probability
+Prediction = tuple[str, float]  # a section, and its probability
 
 
 @dataclass(frozen=True, slots=True)
-class _Reader:
+class _Ensemble:
     """Of one language."""
 
-    chain: Chain
-    lexicon: Lexicon
+    crf: CRF
+    word_vectors: WordVectors
     networks: list[Network]
 
     def scores(self, abstracts: Sequence[Abstract]) -> tuple[np.ndarray, np.ndarray]:
-        scores, transitions = self.chain.scores(abstracts)
-        encoded = [self.lexicon.encode(abstract) for abstract in abstracts]
-        opinion = np.mean([network.log_probabilities(encoded) for network in self.networks], 0)
-        return scores + _NETWORK_WEIGHT * opinion[:, SECTION], transitions
+        scores, transitions = self.crf.scores(abstracts)
+        encoded = [self.word_vectors.encode(abstract) for abstract in abstracts]
+        log_probs = np.mean([network.log_probs(encoded) for network in self.networks], 0)
+        return scores + _NETWORK_WEIGHT * log_probs[:, SECTION], transitions
 
 
 class Tagger:
     def __init__(self) -> None:
-        self._readers: dict[str, _Reader] = {}
-        self.learnt_from: dict[str, int] = {}  # headed abstracts, by language
+        self._ensembles: dict[str, _Ensemble] = {}
+        self.headed_abstracts: dict[str, int] = {}  # headed abstracts, by language
 
-    def learn(self, lang: str, documents: Iterable[Document], seed: int) -> None:
+    def fit(self, lang: str, documents: Iterable[Document], seed: int) -> None:
         """Abstracts without headings only teach which words are alike."""
         abstracts = [abstract_of(document, lang) for document in documents]
         headed = [each for each in abstracts if set(each.labels) - {UNKNOWN}]
         if not headed:
             return
-        bar = progress_bar(desc=f"learn {lang}", total=1 + _NETWORKS, unit=" models", delay=2)
+        bar = progress_bar(
+            desc=f"train tagger {lang}", total=1 + _NETWORKS, unit=" models", delay=2
+        )
         with bar, torch.random.fork_rng([]):
             torch.manual_seed(seed)
-            reader = _Reader(Chain(headed), Lexicon(abstracts), [])
+            ensemble = _Ensemble(CRF(headed), WordVectors(abstracts), [])
             bar.update()
-            encoded = [reader.lexicon.encode(abstract) for abstract in headed]
+            encoded = [ensemble.word_vectors.encode(abstract) for abstract in headed]
             for _ in range(_NETWORKS):
-                reader.networks.append(Network(reader.lexicon))
-                reader.networks[-1].learn(headed, encoded)
+                ensemble.networks.append(Network(ensemble.word_vectors))
+                ensemble.networks[-1].fit(headed, encoded)
                 bar.update()
-        self._readers[lang], self.learnt_from[lang] = reader, len(headed)
+        self._ensembles[lang], self.headed_abstracts[lang] = ensemble, len(headed)
 
-    def guesses(
+    def predict(
         self, documents: Iterable[Document], langs: Sequence[str], hide_sections: bool
-    ) -> Iterator[Guess | None]:
+    ) -> Iterator[Prediction | None]:
         """One for each row, from the text in `langs`. None outside an abstract.
 
-        Sections that are not hidden get no guess, and guide the guesses around them. A side that
-        a machine wrote is not read.
+        Sections that are not hidden get no prediction, and guide the predictions around them. A
+        synthetic side is not read.
         """
         for synthetic, alike in groupby(documents, lambda document: document[0]["synthetic"]):
-            readable = [lang for lang in langs if lang != synthetic and lang in self._readers]
+            readable = [lang for lang in langs if lang != synthetic and lang in self._ensembles]
             while some := list(islice(alike, _DOCUMENTS_AT_A_TIME)):
-                yield from self._guesses(some, readable, hide_sections)
+                yield from self._predict_batch(some, readable, hide_sections)
 
-    def _guesses(
+    def _predict_batch(
         self, documents: Sequence[Document], langs: Sequence[str], hide_sections: bool
-    ) -> list[Guess | None]:
+    ) -> list[Prediction | None]:
         rows = [row for document in documents for row in document]
         wanted = [is_in_abstract(row) and (hide_sections or not is_headed(row)) for row in rows]
         if not (langs and any(wanted)):
@@ -95,11 +97,14 @@ class Tagger:
             for lang in langs
         }
         found = iter(self._best(read))
-        guesses = [next(found) if is_in_abstract(row) else None for row in rows]
-        return [guess if want else None for guess, want in zip(guesses, wanted, strict=True)]
+        predictions = [next(found) if is_in_abstract(row) else None for row in rows]
+        return [
+            prediction if want else None
+            for prediction, want in zip(predictions, wanted, strict=True)
+        ]
 
-    def _best(self, read: Mapping[str, Sequence[Abstract]]) -> list[Guess]:
-        by_lang = [self._readers[lang].scores(abstracts) for lang, abstracts in read.items()]
+    def _best(self, read: Mapping[str, Sequence[Abstract]]) -> list[Prediction]:
+        by_lang = [self._ensembles[lang].scores(abstracts) for lang, abstracts in read.items()]
         scores, transitions = (np.mean(x, 0) / _TEMPERATURE for x in zip(*by_lang, strict=True))
         labels = [abstract.labels for abstract in next(iter(read.values()))]
         scores[contradicts(np.concatenate(labels))] = -np.inf

@@ -26,7 +26,7 @@ def documents_in(release: Release, config: str, split: str) -> Iterator[list[Row
     return documents(row for batch in batches for row in batch.to_pylist())
 
 
-def lessons(release: Release, lang: str, limit: int) -> list[list[Row]]:
+def training_documents(release: Release, lang: str, limit: int) -> list[list[Row]]:
     """Training abstracts as they were built: at most `limit` headed ones, and as many others.
 
     They are chosen by a hash of their ids, so that only those are held in memory.
@@ -38,8 +38,8 @@ def lessons(release: Release, lang: str, limit: int) -> list[list[Row]]:
             for number, document in enumerate(documents_in(release, name, "train")):
                 if any(map(is_in_abstract, document)):
                     heap = chosen[any(map(is_headed, document))]
-                    lot = xxh3_64_intdigest(document[0]["doc_id"].encode())
-                    heappush(heap, (lot, f"{name} {number}", document))
+                    id_hash = xxh3_64_intdigest(document[0]["doc_id"].encode())
+                    heappush(heap, (id_hash, f"{name} {number}", document))
                     if len(heap) > limit:
                         heappop(heap)
     return [document for heap in chosen.values() for *_, document in sorted(heap)]

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cotext.baselines.devices import Team
+from cotext.baselines.devices import ProcessGroup
 from cotext.baselines.inputs.batches import Packer, Shape, as_batch, unpacked
 from cotext.baselines.inputs.mixture import Mixture, Position
 
@@ -64,7 +64,7 @@ def test_rows_are_nearly_full():
 
 def test_weights_are_shares_and_each_corpus_goes_round_evenly():
     mixture = Mixture([Numbered(0, 100), Numbered(1000, 900)], [1, 1], 64, True, seed=1)
-    stream = mixture.updates(Position(), Team())
+    stream = mixture.updates(Position(), ProcessGroup())
     updates = []
     while (step := next(stream))[1].pool < 2:
         updates += step[0].packs.values()
@@ -73,8 +73,8 @@ def test_weights_are_shares_and_each_corpus_goes_round_evenly():
     assert [count for n, count in counts.items() if n >= 1000] == [1] * 800
 
 
-class Gathering(Team):
-    """One process of a team, which hears from the others what a lone process worked out."""
+class Gathering(ProcessGroup):
+    """One process of a group, which hears from the others what a lone process worked out."""
 
     heard: ClassVar = []
 
@@ -94,7 +94,7 @@ def large(monkeypatch):
 
 
 def test_the_remainder_of_a_pool_never_makes_an_update_of_its_own(large):
-    stream = large(Numbered(0, 2 * 16 * (20 * 64 + 1))).updates(Position(), Team())
+    stream = large(Numbered(0, 2 * 16 * (20 * 64 + 1))).updates(Position(), ProcessGroup())
     updates = [update for update, _ in islice(stream, 42)]
     assert min(update.tokens for update in updates) > 0.7 * 16 * 256
     numbers = numbers_in(pack for update in updates for pack in update.packs.values())
@@ -112,20 +112,24 @@ def test_a_process_packs_its_own_share_of_the_same_update(large, size):
         assert corpus.given <= 1.15 * 3000 / min(size, 16)
         assert share.tokens == whole.tokens
         assert all(pack == whole.packs[stream] for stream, pack in share.packs.items())
-        holders.update((stream, share.sharers) for stream in share.packs)
+        holders.update((stream, share.replicas) for stream in share.packs)
     sharing = max(1, size // 16)
-    assert holders == {(n, Team(rank, sharing)): 1 for n in range(16) for rank in range(sharing)}
+    assert holders == {
+        (n, ProcessGroup(rank, sharing)): 1 for n in range(16) for rank in range(sharing)
+    }
 
 
 def test_the_order_of_small_updates_is_that_of_the_published_results():
-    stream = Mixture([Numbered(0, 70)], [None], 64, True, seed=1).updates(Position(), Team())
+    stream = Mixture([Numbered(0, 70)], [None], 64, True, seed=1).updates(
+        Position(), ProcessGroup()
+    )
     firsts = [numbers_in(update.packs.values())[0] for update, _ in islice(stream, 8)]
     assert firsts == [59, 28, 67, 50, 42, 64, 4, 28]
 
 
 def test_a_position_and_the_seed_fix_what_follows():
     def stream(seed, position):
-        return Mixture([Numbered(0, 70)], [None], 64, True, seed).updates(position, Team())
+        return Mixture([Numbered(0, 70)], [None], 64, True, seed).updates(position, ProcessGroup())
 
     whole = list(islice(stream(1, Position()), 20))
     for done in range(1, 12):

@@ -2,14 +2,14 @@ import pytest
 import torch
 from torch import nn
 
-from cotext.baselines.devices import Team
+from cotext.baselines.devices import ProcessGroup
 from cotext.baselines.experiment import Architecture, Training
 from cotext.baselines.inputs.batches import Batch, Pack, Shape, Update, as_batch, padded
 from cotext.baselines.models.marian import as_marian
 from cotext.baselines.models.model import Dropout
 from cotext.baselines.models.transformer import Transformer
 from cotext.baselines.training import loss
-from cotext.baselines.training.learner import Learner, learning_rate
+from cotext.baselines.training.train_step import Trainer, learning_rate
 
 PAIRS = [([3, 4, 5, 0], [6, 7, 0]), ([8, 0], [9, 10, 11, 12, 0]), ([13, 14, 0], [0])]
 UNPACKED = Batch(*(padded(side) for side in zip(*PAIRS, strict=True)))
@@ -80,7 +80,7 @@ def test_the_schedule():
 def test_an_update_is_that_of_a_plain_loop_however_it_is_accumulated(batch_tokens):
     settings = Training(batch_tokens=batch_tokens, clip_norm=0.5, precision="fp32", warmup=1)
     ours, plain = small()[0], small()[0]
-    total, norm = Learner(ours, settings, 1, Team()).train_step(Update.of(PACKED), 1)
+    total, norm = Trainer(ours, settings, 1, ProcessGroup()).train_step(Update.of(PACKED), 1)
 
     is_real = UNPACKED.target.examples > 0
     logits, ids = plain.output(plain(UNPACKED))[is_real], UNPACKED.target.ids[is_real]

@@ -11,20 +11,20 @@ import torch
 
 from cotext.baselines.data import select
 from cotext.baselines.decoding.translator import Translator
-from cotext.baselines.devices import Team, find_device, find_dtype, joined_team
+from cotext.baselines.devices import ProcessGroup, find_device, find_dtype, process_group
 from cotext.baselines.experiment import Experiment
 from cotext.baselines.inputs.mixture import Mixture, Position
 from cotext.baselines.inputs.vocabulary import Vocabulary
 from cotext.baselines.models.model import Model
 from cotext.baselines.runs import CHECKPOINT, Progress, Run, new_model, open_run
 from cotext.baselines.training.checkpoints import CheckpointWriter
-from cotext.baselines.training.learner import Learner
 from cotext.baselines.training.preparation import (
     claiming,
     inheriting,
     prepare_run,
     training_corpora,
 )
+from cotext.baselines.training.train_step import Trainer
 from cotext.baselines.training.training_log import TrainingLog
 from cotext.baselines.training.validation import ValidationSets, validation_sets
 from cotext.errors import CotextError
@@ -45,33 +45,35 @@ def train_run(
     selections = [select(releases, source, experiment.examples) for source in experiment.sources]
     validation = validation_sets(experiment, releases)
 
-    with joined_team(device) as team, ExitStack() as stack:
-        if team.leads:
+    with process_group(device) as processes, ExitStack() as stack:
+        if processes.is_main:
             stack.enter_context(claiming(folder))
             prepare_run(folder, experiment, releases, selections, validation.selections, parent)
-        team.broadcast()
+        processes.broadcast()
         run = open_run(folder)
         saved = run.progress()
-        if team.broadcast(saved is not None and is_finished(experiment, saved)):
+        if processes.broadcast(saved is not None and is_finished(experiment, saved)):
             return run
 
         vocabulary = run.vocabulary()
         corpora = training_corpora(experiment, selections, vocabulary)
-        if team.leads:
+        if processes.is_main:
             for selection, corpus in zip(selections, corpora, strict=True):
                 dropped = "".join(f", {n:,} {why}" for why, n in corpus.tally.dropped.items())
                 print(f"{selection}: {len(corpus):,} examples{dropped}", file=sys.stderr)
         model = _starting_model(run, vocabulary, parent, resumes=saved is not None).to(device)
         tags = len(experiment.examples.target_levels)
         progress = saved or Progress(schedule_start=_schedule_start(experiment, parent))
-        learner = Learner(model, settings, experiment.seed, team, tags, progress.schedule_start)
+        trainer = Trainer(
+            model, settings, experiment.seed, processes, tags, progress.schedule_start
+        )
         if saved:
-            learner.restore_optimiser(run.optimiser_state())
+            trainer.restore_optimiser(run.optimiser_state())
         weights = [source.weight for source in experiment.sources]
         mixture = Mixture(corpora, weights, settings.update_tokens, model.packs, experiment.seed)
-        log = stack.enter_context(TrainingLog(run, progress)) if team.leads else None
+        log = stack.enter_context(TrainingLog(run, progress)) if processes.is_main else None
         writer = stack.enter_context(CheckpointWriter(run))
-        _Loop(run, learner, vocabulary, validation, progress, team, log, writer).run(mixture)
+        _Loop(run, trainer, vocabulary, validation, progress, processes, log, writer).run(mixture)
     return run
 
 
@@ -106,17 +108,17 @@ class _Loop:
     def __init__(
         self,
         run: Run,
-        learner: Learner,
+        trainer: Trainer,
         vocabulary: Vocabulary,
         validation: ValidationSets,
         progress: Progress,
-        team: Team,
-        log: TrainingLog | None,  # the leader's
+        processes: ProcessGroup,
+        log: TrainingLog | None,  # on rank 0
         writer: CheckpointWriter,
     ) -> None:
-        self._run, self._learner, self._vocabulary = run, learner, vocabulary
+        self._run, self._trainer, self._vocabulary = run, trainer, vocabulary
         self._validation, self._progress = validation, progress
-        self._team, self._log, self._writer = team, log, writer
+        self._processes, self._log, self._writer = processes, log, writer
         self._logged_at = perf_counter()
 
     def run(self, mixture: Mixture) -> None:
@@ -127,12 +129,12 @@ class _Loop:
         is_best = has_learnt and not (progress.update or progress.log_lines) and self._validate()
         if is_best or not settings.updates:
             self._save(is_best)
-        updates = mixture.updates(Position(*progress.position), self._team)
+        updates = mixture.updates(Position(*progress.position), self._processes)
         results, tokens = [], 0
         while not is_finished(experiment, progress):
             update, progress.position = next(updates)
             progress.update += 1
-            results.append(self._learner.train_step(update, progress.update))
+            results.append(self._trainer.train_step(update, progress.update))
             tokens += update.tokens
             if self._log:
                 self._log.bar.update()
@@ -148,7 +150,7 @@ class _Loop:
                 if saves or is_best or is_finished(experiment, progress) or self._writer.is_due():
                     self._save(is_best)
         self._writer.wait()
-        self._team.broadcast()
+        self._processes.broadcast()
 
     def _log_training(self, results: list[torch.Tensor], tokens: int) -> None:
         """The one place where the host waits for the device, and it comes before any save."""
@@ -163,17 +165,17 @@ class _Loop:
             figures = {
                 "loss": loss / tokens,
                 "gradient_norm": norm / len(results),
-                "learning_rate": self._learner.learning_rate(progress.update),
+                "learning_rate": self._trainer.learning_rate(progress.update),
                 "tokens_per_second": tokens / seconds,
             }
             self._log.write("train", figures)
 
     def _validate(self) -> bool:
-        """Tells the leader whether these weights are the best so far."""
-        experiment, progress, model = self._run.experiment, self._progress, self._learner.model
+        """Tells rank 0 whether these weights are the best so far."""
+        experiment, progress, model = self._run.experiment, self._progress, self._trainer.model
         is_best = False
         if self._log and (self._validation.rows or self._validation.contrastive):
-            translator = Translator(model, self._vocabulary, experiment, self._learner.dtype)
+            translator = Translator(model, self._vocabulary, experiment, self._trainer.dtype)
             figures = self._validation.figures(translator)
             self._require_finite(sum(figures.values()))
             self._log.write("validation", figures)
@@ -182,15 +184,15 @@ class _Loop:
                 score = -figures["loss"] if by_loss else figures["bleu"]
                 if is_best := progress.best_score is None or score >= progress.best_score:
                     progress.best_update, progress.best_score = progress.update, score
-        is_stale = self._team.broadcast(bool(self._validation.rows) and not is_best)
+        is_stale = self._processes.broadcast(bool(self._validation.rows) and not is_best)
         progress.validations_since_best = progress.validations_since_best + 1 if is_stale else 0
         return is_best
 
     def _save(self, is_best: bool) -> None:
-        if self._team.leads:
-            weights = self._learner.model.weights()
+        if self._processes.is_main:
+            weights = self._trainer.model.weights()
             self._require_finite(float(sum(weight.sum() for weight in weights.values())))
-            self._writer.save(weights, self._learner.optimiser_state(), self._progress, is_best)
+            self._writer.save(weights, self._trainer.optimiser_state(), self._progress, is_best)
 
     def _require_finite(self, figure: float) -> None:
         if not isfinite(figure):

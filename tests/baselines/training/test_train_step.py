@@ -12,13 +12,13 @@ from tests.baselines.test_pretrained import save_t5
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
-from cotext.baselines.devices import Team
+from cotext.baselines.devices import ProcessGroup
 from cotext.baselines.experiment import Architecture, Training
 from cotext.baselines.inputs.batches import Pack, Shape, Update, as_batch
 from cotext.baselines.models import attention
 from cotext.baselines.models.transformer import Transformer
 from cotext.baselines.training import loss
-from cotext.baselines.training.learner import Learner, _Graphs
+from cotext.baselines.training.train_step import Trainer, _Graphs
 
 PAIRS = [([3, 4, 5, 0], [6, 7, 0]), ([8, 0], [9, 10, 11, 12, 0]), ([13, 14, 0], [0])]
 FULL = Update.of(Pack([PAIRS[:2], PAIRS[2:]], Shape(2, 8, 16)))
@@ -26,11 +26,13 @@ SPARSE = Update.of(Pack([PAIRS[:1]], Shape(2, 8, 16)))
 WIDE = Update.of(Pack([PAIRS], Shape(1, 16, 32)))
 
 
-def learner(vocabulary=64, device="cpu", **settings):
+def trainer(vocabulary=64, device="cpu", **settings):
     torch.manual_seed(0)
     with torch.device(device):
         model = Transformer(Architecture(2, 2, 16, 32, 2), vocabulary, dropout=0.1)
-    return Learner(model, Training(precision="fp32", clip_norm=1.0, **settings), 1, Team(), tags=1)
+    return Trainer(
+        model, Training(precision="fp32", clip_norm=1.0, **settings), 1, ProcessGroup(), tags=1
+    )
 
 
 class OnTheDevice(TorchDispatchMode):
@@ -54,7 +56,9 @@ def t5(train, tmp_path):
     save_t5(tmp_path, tied=True)
     settings = {"model.pretrained": str(tmp_path), "training.updates": 0, "validation.splits": []}
     run = train(settings)
-    return Learner(run.model(run.vocabulary()).to("meta"), Training(precision="fp32"), 1, Team())
+    return Trainer(
+        run.model(run.vocabulary()).to("meta"), Training(precision="fp32"), 1, ProcessGroup()
+    )
 
 
 @pytest.mark.parametrize("model", ["transformer", "t5"])
@@ -64,7 +68,7 @@ def test_a_step_neither_waits_for_the_device_nor_uses_the_hosts_tensors(
     # Autocast and the fused optimiser refuse the meta device.
     monkeypatch.setattr(torch, "is_autocast_enabled", lambda _: False)
     monkeypatch.setattr(torch.optim, "AdamW", MagicMock())
-    stepping = request.getfixturevalue("t5") if model == "t5" else learner(device="meta")
+    stepping = request.getfixturevalue("t5") if model == "t5" else trainer(device="meta")
     [pack] = FULL.packs.values()
     batch = as_batch(pack.rows, pack.shape).to(stepping.device)
     monkeypatch.setattr(stepping, "_share_of", lambda _: [(0, batch)])
@@ -75,7 +79,7 @@ def test_a_step_neither_waits_for_the_device_nor_uses_the_hosts_tensors(
 
 
 def test_fused_attention_gives_the_same_gradients_and_is_never_cudnns(monkeypatch):
-    plain, fused, allowed = learner(), learner(), set()
+    plain, fused, allowed = trainer(), trainer(), set()
     for each in (plain, fused):
         each.model.eval()
     plain.train_step(FULL, 1)
@@ -102,13 +106,13 @@ def test_each_shape_is_compiled_once_whole_and_static(monkeypatch):
     torch.compiler.reset()
     monkeypatch.setattr(torch, "compile", partial(torch.compile, backend=counting))
     monkeypatch.setattr(loss, "_compiled_kernel", loss.cache(loss._compiled_kernel.__wrapped__))
-    stepping, limit = learner(compile=True), torch.compiler.config.recompile_limit
-    with torch.compiler.config.patch(recompile_limit=1):  # which the learner must raise
+    stepping, limit = trainer(compile=True), torch.compiler.config.recompile_limit
+    with torch.compiler.config.patch(recompile_limit=1):  # which the trainer must raise
         for number, update in enumerate([FULL, SPARSE, WIDE, FULL, WIDE], 1):
             stepping.train_step(update, number)
         # An encoder layer and a decoder layer for each shape, and the loss of their 32 places.
         assert graphs == {"static": 5}
-        learner(vocabulary=128, compile=True).train_step(FULL, 1)
+        trainer(vocabulary=128, compile=True).train_step(FULL, 1)
     assert graphs == {"static": 6}
     assert torch.compiler.config.recompile_limit == limit
     torch.compiler.reset()
@@ -121,7 +125,7 @@ def without_collector():
     gc.enable()
 
 
-def test_graphs_are_freed_with_their_learner_and_not_by_the_collector(
+def test_graphs_are_freed_with_their_trainer_and_not_by_the_collector(
     monkeypatch, without_collector
 ):
     class Graph:
@@ -134,7 +138,7 @@ def test_graphs_are_freed_with_their_learner_and_not_by_the_collector(
     monkeypatch.setattr(torch.cuda, "CUDAGraph", Graph)
     monkeypatch.setattr(torch.cuda, "graph", lambda graph, *_, **__: made.add(graph) or MagicMock())
     monkeypatch.setattr(gc, "collect", lambda: 0)
-    stepping = learner()
+    stepping = trainer()
     stepping._graphs = _Graphs()
     for number, update in enumerate([FULL, WIDE, FULL], 1):
         stepping.train_step(update, number)

@@ -31,7 +31,7 @@ _TIES = (
 _TRANSITION_FACTOR = 5
 
 
-class Chain:
+class CRF:
     def __init__(self, abstracts: Sequence[Abstract]) -> None:
         """Learns from the sentences whose sections are known."""
         features = features_of(abstracts)

@@ -18,10 +18,10 @@ import cotext
 from cotext import CotextError
 from cotext.baselines.data import Selection
 from cotext.baselines.experiment import Training
-from cotext.baselines.inputs.vocabulary import learn_pieces
+from cotext.baselines.inputs.vocabulary import learn_subwords
 from cotext.baselines.runs import BEST, CHECKPOINT, Run
 from cotext.baselines.training.checkpoints import CheckpointWriter
-from cotext.baselines.training.learner import Learner, learning_rate
+from cotext.baselines.training.train_step import Trainer, learning_rate
 from cotext.baselines.training.validation import ValidationSets
 from cotext.commands.cli import main
 from cotext.examples import Tag
@@ -35,14 +35,14 @@ def curves(run):
 
 
 def interrupt_at(monkeypatch, last, happening):
-    train_step = Learner.train_step
+    train_step = Trainer.train_step
 
     def interrupted(self, update, number):
         if number == last:
             happening(self)
         return train_step(self, update, number)
 
-    monkeypatch.setattr(Learner, "train_step", interrupted)
+    monkeypatch.setattr(Trainer, "train_step", interrupted)
 
 
 def test_a_tiny_model_learns_a_task_that_needs_tags_and_context(window_run, toy):
@@ -152,8 +152,8 @@ def test_the_speed_counts_validating_and_saving(train, monkeypatch):
 
         return timed
 
-    monkeypatch.setattr("cotext.baselines.training.trainer.perf_counter", lambda: clock[0])
-    monkeypatch.setattr(Learner, "train_step", taking(1, Learner.train_step))
+    monkeypatch.setattr("cotext.baselines.training.loop.perf_counter", lambda: clock[0])
+    monkeypatch.setattr(Trainer, "train_step", taking(1, Trainer.train_step))
     monkeypatch.setattr(ValidationSets, "figures", taking(10, lambda *_: {"bleu": 1.0}))
     monkeypatch.setattr(CheckpointWriter, "save", taking(100, CheckpointWriter.save))
     log = train({"training.updates": 4, "validation.every": 2}).log()
@@ -189,7 +189,7 @@ def test_the_vocabulary_can_be_learnt_from_some_of_the_rows(train, monkeypatch):
 
     def learn(folder, texts, settings):
         seen.extend(texts["target"])
-        learn_pieces(folder, texts, settings)
+        learn_subwords(folder, texts, settings)
 
     monkeypatch.setattr("cotext.baselines.training.preparation.learn_pieces", learn)
     sources = [{"config": "en-ru"}, {"config": "en-ru", "where": {"section": ["INT"]}}]
@@ -202,7 +202,7 @@ def test_the_vocabulary_can_be_learnt_from_some_of_the_rows(train, monkeypatch):
 
 
 def test_a_nan_stops_the_run_and_keeps_the_last_good_checkpoint(train, tmp_path, monkeypatch):
-    interrupt_at(monkeypatch, 5, lambda learner: learner.model.output.weight.data.fill_(torch.nan))
+    interrupt_at(monkeypatch, 5, lambda trainer: trainer.model.output.weight.data.fill_(torch.nan))
     with pytest.raises(CotextError, match=r"not finite by update 6.*update 4 is kept"):
         train({"training.checkpoint_every": 2}, output=tmp_path)
     assert all(weight.isfinite().all() for weight in load_file(tmp_path / CHECKPOINT).values())
@@ -237,7 +237,7 @@ def test_what_is_left_out_is_counted(train, toy):
     results = sum(row["section"] == "RES" for row in Selection(toy, "en-ru", "train").rows())
     assert run.record.examples == [
         Tally(600, results, {"not selected": 600 - results}),
-        Tally(50, 40, {"machine-made target": 10}),
+        Tally(50, 40, {"synthetic target": 10}),
     ]
     assert run.record.releases == {"main": toy.digest, "more": toy.digest}
     with pytest.raises(CotextError, match="'too long': 600"):

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from cotext.baselines.devices import Team, find_dtype
+from cotext.baselines.devices import ProcessGroup, find_dtype
 from cotext.baselines.experiment import Training
 from cotext.baselines.inputs.batches import Batch, Shape, Update, as_batch
 from cotext.baselines.models.attention import attention_backends
@@ -35,19 +35,24 @@ def learning_rate(settings: Training, number: int, start: int = 0) -> float:
     return settings.learning_rate * min(progress, float(progress**-0.5)) * min(1, cooling)
 
 
-class Learner:
+class Trainer:
     def __init__(
         self,
         model: Model,
         settings: Training,
         seed: int,
-        team: Team,
+        processes: ProcessGroup,
         tags: int = 0,
         schedule_start: int = 0,
     ) -> None:
         """Each target opens with so many `tags`."""
         self._tags, self._schedule_start = tags, schedule_start
-        self.model, self._settings, self._seed, self._team = model.train(), settings, seed, team
+        self.model, self._settings, self._seed, self._processes = (
+            model.train(),
+            settings,
+            seed,
+            processes,
+        )
         self.device = model.output.weight.device
         self.dtype = find_dtype(settings.precision, self.device)
         on_gpu = self.device.type == "cuda"
@@ -59,7 +64,7 @@ class Learner:
             torch.cuda.default_generators[self.device.index] if on_gpu else torch.default_generator
         )
 
-        # The gradients and the loss share one buffer, so that one exchange adds up the team's.
+        # The gradients and the loss share one buffer, so that one exchange all-reduces both.
         self._weights = {name: w for name, w in model.named_parameters() if w.requires_grad}
         sizes = [weight.numel() for weight in self._weights.values()]
         self._sums = torch.zeros(sum(sizes) + 1, device=self.device)
@@ -87,7 +92,7 @@ class Learner:
             seeds = np.random.SeedSequence([self._seed, number, place])
             self._generator.manual_seed(int(seeds.generate_state(1)[0]))
             backward(batch)
-        self._team.all_reduce(self._sums)
+        self._processes.all_reduce(self._sums)
 
         tokens = update.tokens
         norm = self._gradients.dot(self._gradients).sqrt() / tokens
@@ -119,12 +124,14 @@ class Learner:
     def _share_of(self, update: Update) -> Iterator[tuple[int, Batch]]:
         """This process's rows, in batches that fit the device, by their place in the update."""
         usual = _CPU_BATCH_TOKENS if self.device.type == "cpu" else _GPU_BATCH_TOKENS
-        batch_tokens, team = self._settings.batch_tokens or usual, update.sharers
+        batch_tokens, processes = self._settings.batch_tokens or usual, update.replicas
         for stream, pack in update.packs.items():
             shape = pack.shape
-            passes = team.size * ceil(shape.rows * shape.target_width / batch_tokens / team.size)
+            passes = processes.size * ceil(
+                shape.rows * shape.target_width / batch_tokens / processes.size
+            )
             count = ceil(shape.rows / passes)
-            for first in range(team.rank * count, len(pack.rows), team.size * count):
+            for first in range(processes.rank * count, len(pack.rows), processes.size * count):
                 rows = pack.rows[first : first + count]
                 height = count if self._compiled else len(rows)  # compiled code wants few shapes
                 batch = as_batch(rows, Shape(height, shape.source_width, shape.target_width))
@@ -151,7 +158,7 @@ class Learner:
 class _Graphs:
     """A CUDA graph of the forward and backward pass, for each shape of batch.
 
-    It keeps no reference to the learner. In a cycle, the garbage collector would choose when the
+    It keeps no reference to the trainer. In a cycle, the garbage collector would choose when the
     graphs are freed, and freeing one during another's capture invalidates that capture.
     """
 
