@@ -94,6 +94,8 @@ def command(**arguments: Any) -> None:
     RECIPE is a TOML file or a built-in name: abstracts, subtitles, sample, biomed, pubmed,
     wmt22, opensubtitles, voita19 or scarce-context.
     PATHS are files, folders and archives.
+
+    Example: cotext build abstracts pubmed/ --langs en,fr --dev 500 --test 500 -o release
     """
     from cotext.release.reader import open_release
 

@@ -1,5 +1,6 @@
 """The `cotext` command line."""
 
+import inspect
 import io
 import sys
 from importlib import import_module
@@ -11,12 +12,26 @@ from cotext import COMMANDS
 from cotext.errors import CotextError
 
 
+def _with_examples(command: click.Command) -> click.Command:
+    """Shows a docstring's closing `Example:` unwrapped below the options, and its summary whole."""
+    text, _, examples = inspect.cleandoc(command.help or "").partition("\n\nExample:")
+    command.help, command.short_help = text, " ".join(text.partition("\n\n")[0].split())
+    if examples:
+        lines = (f"  {line.strip()}" for line in examples.strip().splitlines())
+        command.epilog = "\n".join(["\b\nExample:", *lines])
+    for subcommand in getattr(command, "commands", {}).values():
+        _with_examples(subcommand)
+    return command
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        return import_module(f"cotext.commands.{name}").command if name in COMMANDS else None
+        if name not in COMMANDS:
+            return None
+        return _with_examples(import_module(f"cotext.commands.{name}").command)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -30,10 +45,14 @@ class _Commands(click.Group):
             raise click.ClickException(cause) from None
 
 
+@_with_examples
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="cotext")
 def main() -> None:
-    """Parallel corpora that keep each sentence's context."""
+    """Parallel corpora that keep each sentence's context.
+
+    Example: cotext build sample -o release
+    """
     # Windows would write a redirected output in its code page, which lacks most scripts.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")

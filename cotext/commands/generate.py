@@ -1,14 +1,14 @@
 """`cotext generate`: more training rows for a release, from models or by retrieval."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
 import cotext
-from cotext.commands.train import device_option
+from cotext.commands.options import combined, decoding_options
 from cotext.derived import ATTEMPTS
 
 
@@ -20,21 +20,12 @@ def _parse_shard(_: click.Context, __: click.Parameter, text: str | None) -> tup
     return int(match[1]), int(match[2])
 
 
-def _options(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    def decorate(function: Any) -> Any:
-        for option in reversed(options):
-            function = option(function)
-        return function
-
-    return decorate
-
-
-_release_options = _options(
+_release_options = combined(
     click.argument("release"),
     click.option("-o", "--output", required=True, type=Path, help="It may be RELEASE itself."),
     click.option("--limit", type=int, help="Work on this many rows, evenly spaced."),
 )
-_model_options = _options(
+_model_options = combined(
     click.option("--attempts", default=ATTEMPTS, show_default=True, help="For each row, at most."),
     click.option(
         "--shard",
@@ -42,23 +33,16 @@ _model_options = _options(
         callback=_parse_shard,
         help="Only leave this share of the work in the cache. Run without it to write the release.",
     ),
-    click.option("--beam", type=int, help="[default: the experiment's]"),
-    click.option("--temperature", type=float),
-    click.option("--top-k", type=int),
-    click.option("--seed", type=int),
-    device_option,
-    click.option(
-        "--precision",
-        type=click.Choice(["fp32", "bf16", "auto"]),
-        help="[default: fp32 on the CPU, bf16 on a GPU]",
-    ),
-    click.option("--batch-tokens", type=click.IntRange(1), help="Lower it if memory runs out."),
+    decoding_options,
 )
 
 
 @click.group()
 def command() -> None:
-    """Derive a release with more training rows."""
+    """Derive a release with more training rows.
+
+    Example: cotext generate retrieved release -o extended
+    """
 
 
 @command.command()
@@ -68,7 +52,10 @@ def command() -> None:
 @click.option("--sample/--no-sample", default=None)
 @_model_options
 def backtranslation(tags: Sequence[str], **arguments: Any) -> None:
-    """Translate monolingual abstracts or subtitle windows."""
+    """Translate monolingual abstracts or subtitle windows.
+
+    Example: cotext generate backtranslation release --run fr-en-run -o extended
+    """
     by_level: Any = dict(tag.partition("=")[::2] for tag in tags)
     cotext.generate_backtranslation(tags=by_level, **arguments)
 
@@ -85,7 +72,10 @@ def backtranslation(tags: Sequence[str], **arguments: Any) -> None:
 )
 @_model_options
 def context(**arguments: Any) -> None:
-    """Sample the context that subtitles lack, and translate it."""
+    """Sample the context that subtitles lack, and translate it.
+
+    Example: cotext generate context release --run generator --run ru-en-run -o completed
+    """
     cotext.generate_context(**arguments)
 
 
@@ -96,5 +86,8 @@ def context(**arguments: Any) -> None:
 @click.option("--among", multiple=True, metavar="CORPUS", help="[default: the general domain]")
 @click.option("--config", help="[default: the release's first]")
 def retrieved(**arguments: Any) -> None:
-    """Find the general-domain pairs that are most like Medline's titles."""
+    """Find the general-domain pairs that are most like Medline's titles.
+
+    Example: cotext generate retrieved release --matches 3 -o extended
+    """
     cotext.generate_retrieved(**arguments)

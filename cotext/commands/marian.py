@@ -20,5 +20,8 @@ def export_marian(run: str | Path, *, output: str | Path) -> Path:
 @click.argument("run", type=Path)
 @click.option("-o", "--output", required=True, type=Path, metavar="FOLDER")
 def command(run: Path, output: Path) -> None:
-    """Export a run as a transformers Marian model."""
+    """Export a run as a transformers Marian model.
+
+    Example: cotext marian run -o model
+    """
     click.echo(export_marian(run, output=output))

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cotext.commands.verify import require_sound
 from cotext.errors import CotextError
 
 if TYPE_CHECKING:
@@ -47,6 +46,7 @@ def publish(
     from cotext.cards.hub import check_names, opening_repository, refuse_own_token
     from cotext.cards.licenses import filter_licenses, is_open
     from cotext.cards.uploads import recipe_alone, whole_release
+    from cotext.checks.verification import require_sound
     from cotext.release.reader import open_release
 
     check_names(repository, tag)
@@ -112,6 +112,8 @@ def command(**arguments: Any) -> None:
     """Upload a release to the Hugging Face Hub, privately by default.
 
     Log in first with `hf auth login`, or set HF_TOKEN.
+
+    Example: cotext publish release ORG/NAME --public --dry-run
     """
     from tqdm import tqdm
 

@@ -17,7 +17,7 @@ from cotext.files import is_stream, writing_outputs
 from cotext.progress import progress_bar
 from cotext.release.manifest import Config
 from cotext.release.protocols import protocol_columns, under_protocol
-from cotext.release.reader import Release
+from cotext.release.reader import Location, Release, open_release
 
 _TEXT_FORMATS = {
     "abstracts": ("moses", "tagged"),
@@ -32,6 +32,32 @@ _WINDOW_COLUMNS = {
     "contrastive": ("context", "candidates", "original"),
 }
 _COMPRESSIONS = (".gz", ".bz2", ".xz")
+
+
+def export(
+    release: Location,
+    *,
+    output: str | Path,
+    config: str | None = None,
+    split: str = "train",
+    format: ExportFormat = "moses",
+    protocol: Protocol = "sentences",
+    tagged_lang: str | None = None,
+    predicted_sections: bool = False,
+    force: bool = False,
+) -> list[Path]:
+    """Writes `output.LANG` for each language, or `output.jsonl`, and returns their paths.
+
+    A folder, as `out/`, gets files named after the split.
+    An `output` that ends in `.gz`, `.bz2` or `.xz` has them compressed. The format `tagged` puts
+    the three tags before the lines of `tagged_lang`, which is English where the pair has it, and
+    with `predicted_sections` prefers those of `cotext.tag`; `eos` joins each subtitle row with its
+    context. A file that cotext did not write is replaced only with `force`.
+    """
+    opened = open_release(release)
+    config = opened.config_name(config)
+    chosen = Export(opened, config, split, format, protocol, tagged_lang, predicted_sections)
+    return chosen.write(output, force)
 
 
 @dataclass(frozen=True, slots=True)

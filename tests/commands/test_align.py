@@ -6,7 +6,8 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from cotext.commands.align import align, command
+from cotext import align
+from cotext.commands.align import command
 from cotext.errors import CotextError
 
 EN = [

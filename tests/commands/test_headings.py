@@ -4,8 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 import cotext
+from cotext.cards.unmapped_headings import UnmappedHeading, as_toml
 from cotext.commands.cli import main
-from cotext.commands.headings import UnmappedHeading, as_toml
 
 SECTIONS = [
     (
