@@ -51,6 +51,6 @@ def score_beads(
 ) -> tuple[np.ndarray, Floats]:
     found = find_candidates(bitext, layout, lexicon, model.shortlist)
     if not model.pairs:
-        return found.edges, found.quick_scores
+        return found.edges, found.linear_scores
     corrections = apply(model.pairs, found.pairs), apply(model.singles, found.singles)
-    return found.edges, found.quick_scores + np.concatenate(corrections)[found.rows]
+    return found.edges, found.linear_scores + np.concatenate(corrections)[found.rows]

@@ -53,7 +53,7 @@ def _word_anchors(bitext: TokenisedBitext, dictionary: Dictionary, folds: Ints) 
     strength = np.bincount(inverse, np.minimum(links["src_odds"], links["tgt_odds"]))
     cells = cells[strength > STRONG]
     points = np.stack([cells // m, m - 1 - cells % m], axis=1)
-    chain: Ints = points[_longest_rise(points[:, 1].tolist())]
+    chain: Ints = points[_longest_increasing_subsequence(points[:, 1].tolist())]
     if len(chain) < 3:
         return chain[:0]
     # Chance also makes chains, but not ones that keep to a diagonal.
@@ -62,7 +62,7 @@ def _word_anchors(bitext: TokenisedBitext, dictionary: Dictionary, folds: Ints) 
     return chain[1:-1].compress(straight[:-1] & straight[1:], axis=0)
 
 
-def _longest_rise(values: list[int]) -> list[int]:
+def _longest_increasing_subsequence(values: list[int]) -> list[int]:
     ends: list[int] = []  # of the best chain of each length
     before = []
     for index, value in enumerate(values):

@@ -69,7 +69,7 @@ def tokenise(src: Side, tgt: Side) -> TokenisedBitext:
 
 
 @inlined
-def _mix(state: int, value: int) -> int:
+def _hash_step(state: int, value: int) -> int:
     return ((state ^ value) * 0x01000193 + (state >> 15)) & 0x7FFFFFFF
 
 
@@ -84,10 +84,10 @@ def _continues_number(codes: Ints, table: np.ndarray, at: int, end: int) -> bool
 
 
 @inlined
-def _is_heard(sound: int, previous: int, heard: int) -> int:
+def _is_in_skeleton(sound: int, previous: int, skeleton_length: int) -> int:
     """Vowels change most between languages, so only an initial one counts."""
-    silent = (VOWELS >> sound) & (heard > 0)
-    return (sound != 0) & (sound != previous) & (heard < MAX_SOUNDS) & (silent == 0)
+    silent = (VOWELS >> sound) & (skeleton_length > 0)
+    return (sound != 0) & (sound != previous) & (skeleton_length < MAX_SOUNDS) & (silent == 0)
 
 
 @inlined
@@ -121,29 +121,29 @@ def _scan(
             if category == ch.SPACE or category == ch.MARK:
                 at += 1
                 continue
-            start, word, cognate, sounds, kind = width, _mix(1, folded), 0, 0, OTHER_SCRIPT
+            start, word, cognate, sounds, kind = width, _hash_step(1, folded), 0, 0, OTHER_SCRIPT
             if category <= ch.CASELESS:
-                letters = capitals = heard = previous = 0
+                letters = capitals = skeleton_length = previous = 0
                 while at < end:
                     traits = table[codes[np.uint64(at)]]
                     if traits["category"] <= ch.CASELESS:
                         letters += 1
                         capitals += traits["category"] == ch.UPPER
-                        longer = _mix(word, int(traits["folded"]))
+                        longer = _hash_step(word, int(traits["folded"]))
                         word = longer if letters <= STEM_LETTERS else word
                         sound = int(traits["sound"])
                         if sound == H:  # "ph" is "f", and any other "h" is silent
-                            sounds += F - P if previous == P and heard < MAX_SOUNDS else 0
+                            sounds += F - P if previous == P and skeleton_length < MAX_SOUNDS else 0
                         else:
-                            new = _is_heard(sound, previous, heard)
+                            new = _is_in_skeleton(sound, previous, skeleton_length)
                             sounds = sounds << SOUND_BITS * new | sound * new
-                            heard += new
+                            skeleton_length += new
                         previous = sound
                     elif traits["category"] != ch.MARK:
                         break
                     width += traits["width"]
                     at += 1
-                sounds <<= SOUND_BITS * (MAX_SOUNDS - heard)
+                sounds <<= SOUND_BITS * (MAX_SOUNDS - skeleton_length)
                 cognate = sounds >> SOUND_BITS * (MAX_SOUNDS - COGNATE_SOUNDS)
                 if capitals > 1:
                     kind = ACRONYM
@@ -158,7 +158,7 @@ def _scan(
                 while at < end:
                     traits = table[codes[at]]
                     if traits["category"] == ch.DIGIT:
-                        word = _mix(word, int(traits["folded"]))
+                        word = _hash_step(word, int(traits["folded"]))
                     elif not _continues_number(codes, table, at, end):
                         break
                     width += traits["width"]
@@ -178,7 +178,7 @@ def _scan(
                     in_words += width - start
                     if category == ch.UNSPACED and at < end:
                         # Without spaces to go by, pairs of letters stand in for words.
-                        word = _mix(word, int(table[codes[at]]["folded"]))
+                        word = _hash_step(word, int(table[codes[at]]["folded"]))
             if category != ch.SIGN:
                 ending = UNFINISHED
                 if opening < 0:

@@ -32,7 +32,7 @@ SINGLE_COLUMNS = singles.COLUMNS + surroundings.COLUMNS
 
 class Candidates(NamedTuple):
     edges: np.ndarray
-    quick_scores: Floats  # [edge]
+    linear_scores: Floats  # [edge]
     rows: Ints  # [edge]: its row among those of `pairs` followed by those of `singles`
     pairs: Floats  # a row for each edge with two sides
     singles: Floats  # a row for each sentence
@@ -48,24 +48,24 @@ def link_band(
     return band, sort_links(bitext, band, found), found.expected
 
 
-def score_quickly(
+def score_linearly(
     bitext: TokenisedBitext, layout: SentenceLayout, lexicon: Lexicon, weights: Floats
 ) -> tuple[np.ndarray, Floats]:
     """Return the edges of the band, and their scores on the assumption that it is a translation."""
     linked = link_band(bitext, layout, lexicon)
-    return score_band(bitext, layout, *linked, lexicon.habits.length_ratio, weights)
+    return score_band(bitext, layout, *linked, lexicon.priors.length_ratio, weights)
 
 
 def find_candidates(
     bitext: TokenisedBitext, layout: SentenceLayout, lexicon: Lexicon, weights: Floats
 ) -> Candidates:
-    n, ratio = bitext.n, lexicon.habits.length_ratio
+    n, ratio = bitext.n, lexicon.priors.length_ratio
     band, cells, expected = link_band(bitext, layout, lexicon)
     edges, scores = score_band(bitext, layout, band, cells, expected, ratio, weights)
     edges, scores, path = prune(edges, scores, band.low, band.origin)
     pairs, rows = _number_rows(edges, n)
 
-    around = surroundings.describe(path, bitext, cells, expected, layout.times, lexicon.habits)
+    around = surroundings.describe(path, bitext, cells, expected, layout.times, lexicon.priors)
     on_pairs = np.zeros((len(pairs), PAIR_COLUMNS), np.float32)
     words.fill(on_pairs[_WORDS], pairs, bitext, band, cells, expected)
     form.fill(on_pairs[_FORM], pairs, bitext, ratio)

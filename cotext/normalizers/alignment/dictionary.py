@@ -50,9 +50,9 @@ def learn_dictionary(bitexts: Sequence[TokenisedBitext], pairs: Sequence[Ints]) 
     seen = _count_words(corpus, words.shape[1])
     cells, first_cell, first_pair, partners = _index_cells(corpus, words.shape[1])
     seen_in_all = seen.sum(axis=2)
-    links, totals, kept = _link(corpus, cells, first_cell, len(partners), seen_in_all)
+    links, totals, kept = _run_em(corpus, cells, first_cell, len(partners), seen_in_all)
     chosen = _choose_pairs(words, first_pair, partners, totals, seen_in_all)
-    translated, pair_counts = _tally(corpus, cells, links, chosen, words.shape[1])
+    translated, pair_counts = _count_links(corpus, cells, links, chosen, words.shape[1])
     known = np.nonzero(seen_in_all)
     seen, translated = _leave_each_fold_out(seen[known]), _leave_each_fold_out(translated[known])
     words["seen"][known] = np.minimum(seen, np.iinfo(np.uint16).max)
@@ -143,7 +143,7 @@ def _index_cells(corpus: _Corpus, size: int) -> tuple[Ints, Ints, Ints, Ints]:
 
 
 @compiled
-def _link(
+def _run_em(
     corpus: _Corpus, cells: Ints, first_cell: Ints, pairs: int, seen: Floats
 ) -> tuple[Floats, Floats, Ints]:
     """Return each cell's link strength, its sum by word pair, and which tokens have a cognate."""
@@ -212,7 +212,7 @@ def _choose_pairs(
 
 
 @compiled
-def _tally(
+def _count_links(
     corpus: _Corpus, cells: Ints, links: Floats, chosen: Ints, size: int
 ) -> tuple[Floats, Floats]:
     translated = np.zeros((2, size, FOLDS), np.float32)

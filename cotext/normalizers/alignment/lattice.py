@@ -1,4 +1,4 @@
-"""The dynamic programme: paths through a lattice whose edges are beads."""
+"""Forward-backward, Viterbi and minimum Bayes risk decoding on a lattice whose edges are beads."""
 
 import math
 
@@ -22,9 +22,9 @@ BEAM = 10.0
 
 
 @inlined
-def _join(x: float, y: float, summed: Flag) -> float:
+def _combine(x: float, y: float, sum_paths: Flag) -> float:
     gap = abs(x - y)
-    return max(x, y) + math.log1p(math.exp(-gap)) if summed and gap < 16 else max(x, y)
+    return max(x, y) + math.log1p(math.exp(-gap)) if sum_paths and gap < 16 else max(x, y)
 
 
 @inlined
@@ -36,11 +36,11 @@ def _count_nodes(edges: np.ndarray) -> int:
 
 
 @compiled
-def marginals(edges: np.ndarray, scores: Floats, summed: Flag) -> tuple[Floats, float]:
-    """The score of the paths through each edge less that of all paths, and the latter.
+def marginals(edges: np.ndarray, scores: Floats, sum_paths: Flag) -> tuple[Floats, float]:
+    """Forward-backward: the log marginal of each edge, and the log partition function.
 
-    Summed over paths, that is the edge's log probability. Otherwise only the best path counts,
-    and it is how far the edge falls short of being on it.
+    Without `sum_paths` these are max-marginals (Viterbi): how far the best path through an edge
+    falls short of the best path, and the score of that.
     """
     nodes = _count_nodes(edges)
     through = np.empty(len(edges))
@@ -52,12 +52,14 @@ def marginals(edges: np.ndarray, scores: Floats, summed: Flag) -> tuple[Floats, 
         edge = edges[index]
         if edge["start"] != node:
             node = edge["start"]
-            to_pair = _join(forward[node, 0], forward[node, 1], summed)
-            to_single = _join(forward[node, 0], forward[node, 1] + RUN_BONUS, summed)
+            to_pair = _combine(forward[node, 0], forward[node, 1], sum_paths)
+            to_single = _combine(forward[node, 0], forward[node, 1] + RUN_BONUS, sum_paths)
         single = int(edge["a"] * edge["b"] == 0)
         through[index] = (to_single if single else to_pair) + scores[index]
-        forward[edge["end"], single] = _join(forward[edge["end"], single], through[index], summed)
-    total = _join(forward[-1, 0], forward[-1, 1], summed)
+        forward[edge["end"], single] = _combine(
+            forward[edge["end"], single], through[index], sum_paths
+        )
+    total = _combine(forward[-1, 0], forward[-1, 1], sum_paths)
 
     backward = np.full((nodes, 2), IMPOSSIBLE)
     backward[-1] = 0.0
@@ -68,26 +70,26 @@ def marginals(edges: np.ndarray, scores: Floats, summed: Flag) -> tuple[Floats, 
         rest = backward[edge["end"], single]
         through[index] += rest - total
         if single:
-            by_single = _join(by_single, rest + scores[index], summed)
+            by_single = _combine(by_single, rest + scores[index], sum_paths)
         else:
-            by_pair = _join(by_pair, rest + scores[index], summed)
+            by_pair = _combine(by_pair, rest + scores[index], sum_paths)
         if index == 0 or edges[index - 1]["start"] != edge["start"]:
-            backward[edge["start"], 0] = _join(by_pair, by_single, summed)
-            backward[edge["start"], 1] = _join(by_pair, by_single + RUN_BONUS, summed)
+            backward[edge["start"], 0] = _combine(by_pair, by_single, sum_paths)
+            backward[edge["start"], 1] = _combine(by_pair, by_single + RUN_BONUS, sum_paths)
             by_pair = by_single = IMPOSSIBLE
     return through, total
 
 
 @compiled
-def _best_path(edges: np.ndarray, gains: Floats) -> Ints:
-    """The edges of the path with the greatest sum of gains."""
+def _best_path(edges: np.ndarray, rewards: Floats) -> Ints:
+    """The edges of the path with the greatest sum of rewards."""
     node = _count_nodes(edges) - 1
     best, arrival = np.full(node + 1, -np.inf), np.zeros(node + 1, np.int64)
     best[0] = 0.0
     for index in range(len(edges)):
         edge = edges[index]
-        if best[edge["start"]] + gains[index] > best[edge["end"]]:
-            best[edge["end"]], arrival[edge["end"]] = best[edge["start"]] + gains[index], index
+        if best[edge["start"]] + rewards[index] > best[edge["end"]]:
+            best[edge["end"]], arrival[edge["end"]] = best[edge["start"]] + rewards[index], index
     path = np.empty(node, np.int64)
     first = len(path)
     while node:
@@ -105,7 +107,7 @@ def choose_beads(edges: np.ndarray, scores: Floats, n: int, m: int) -> tuple[Int
     """
     probabilities, _ = marginals(edges, scores, np.bool_(True))
     # A sentence that stands alone is one bead, whichever edge passes over it.
-    alone, gains = np.zeros(n + m), np.empty(len(edges))
+    alone, rewards = np.zeros(n + m), np.empty(len(edges))
     for index, edge in enumerate(edges):
         probabilities[index] = math.exp(probabilities[index])
         if edge["a"] * edge["b"] == 0:
@@ -115,8 +117,8 @@ def choose_beads(edges: np.ndarray, scores: Floats, n: int, m: int) -> tuple[Int
         if edge["a"] * edge["b"] == 0:
             probabilities[index] = alone[edge["i"] if edge["a"] else n + edge["j"]]
             worth = 0.5  # two sentences left alone count for as much as one pair
-        gains[index] = worth * (probabilities[index] - BREAK_EVEN)
-    path = _best_path(edges, gains)
+        rewards[index] = worth * (probabilities[index] - BREAK_EVEN)
+    path = _best_path(edges, rewards)
     beads, confidence = np.empty((len(path), 4), np.int64), np.empty(len(path))
     for row, index in enumerate(path):
         edge = edges[index]
@@ -134,11 +136,11 @@ def prune(
 
     Each pair that stays keeps a way round it, so that its sentences can still be left unaligned.
     """
-    shortfalls, _ = marginals(edges, scores, np.bool_(False))
+    max_marginals, _ = marginals(edges, scores, np.bool_(False))
     detours = np.zeros((_count_nodes(edges), 2), np.bool_)  # [node, down or across]
     for index, edge in enumerate(edges):
         i, j, a, b = edge["i"], edge["j"], edge["a"], edge["b"]
-        if shortfalls[index] > -BEAM and a * b and low[i + a] <= j:
+        if max_marginals[index] > -BEAM and a * b and low[i + a] <= j:
             for step in range(a):
                 detours[origin[i + step] + j, 0] = True
             for step in range(b):
@@ -146,12 +148,12 @@ def prune(
     kept, kept_scores, count = np.empty_like(edges), np.empty(len(edges)), 0
     for index, edge in enumerate(edges):
         single = edge["a"] * edge["b"] == 0
-        if shortfalls[index] > -BEAM or (single and detours[edge["start"], edge["b"]]):
-            kept[count], kept_scores[count], shortfalls[count] = (
+        if max_marginals[index] > -BEAM or (single and detours[edge["start"], edge["b"]]):
+            kept[count], kept_scores[count], max_marginals[count] = (
                 edge,
                 scores[index],
-                shortfalls[index],
+                max_marginals[index],
             )
             count += 1
     kept = kept[:count].copy()
-    return kept, kept_scores[:count].copy(), kept[_best_path(kept, shortfalls)]
+    return kept, kept_scores[:count].copy(), kept[_best_path(kept, max_marginals)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from cotext.documents import Side
 from cotext.normalizers.alignment.bitext import TokenisedBitext, tokenise
-from cotext.normalizers.alignment.candidates import score_quickly
+from cotext.normalizers.alignment.candidates import score_linearly
 from cotext.normalizers.alignment.compiled import Floats, Ints
 from cotext.normalizers.alignment.dictionary import learn_dictionary
 from cotext.normalizers.alignment.lattice import choose_beads
@@ -16,10 +16,10 @@ from cotext.normalizers.alignment.layout import read_layout
 from cotext.normalizers.alignment.lexicon import Lexicon, Priors
 from cotext.normalizers.alignment.model import AlignerModel, fitted_model
 
-SURE = 0.5  # beads that words are learnt from
-SETTLED = 0.93  # the mean probability of beads at which another round is not worth its time
-USUAL = Priors(length_ratio=1.0, unaligned=0.04, merged=0.1, pairs=0.0)
-USUAL_BEADS = 30  # the weight of the usual habits against a corpus's own
+MIN_POSTERIOR = 0.5  # beads that words are learnt from
+CONVERGED = 0.93  # the mean probability of beads at which another round is not worth its time
+DEFAULT_PRIORS = Priors(length_ratio=1.0, unaligned=0.04, merged=0.1, pairs=0.0)
+PSEUDO_COUNT = 30  # the weight of the default priors against a corpus's own
 
 
 def learn_lexicon(
@@ -30,18 +30,20 @@ def learn_lexicon(
     bitexts = [tokenise(src, tgt) for src, tgt in documents]
     layouts = [read_layout(src, tgt) for src, tgt in documents]
     dictionary = learn_dictionary(bitexts, [np.empty((0, 4), np.int64)] * len(bitexts))
-    lexicon = Lexicon(dictionary, USUAL._replace(length_ratio=_guess_length_ratio(bitexts)))
+    lexicon = Lexicon(
+        dictionary, DEFAULT_PRIORS._replace(length_ratio=_guess_length_ratio(bitexts))
+    )
     for _ in range(rounds if documents else 0):
         aligned = [
             choose_beads(
-                *score_quickly(bitext, layout, lexicon, model.shortlist), bitext.n, bitext.m
+                *score_linearly(bitext, layout, lexicon, model.shortlist), bitext.n, bitext.m
             )
             for bitext, layout in zip(bitexts, layouts, strict=True)
         ]
-        pairs = [_sure_pairs(path, probabilities) for path, probabilities in aligned]
-        habits = _habits(bitexts, [path for path, _ in aligned], pairs, lexicon.habits)
-        lexicon = Lexicon(learn_dictionary(bitexts, pairs), habits)
-        if np.concatenate([probabilities for _, probabilities in aligned]).mean() > SETTLED:
+        pairs = [_confident_pairs(path, probabilities) for path, probabilities in aligned]
+        priors = _estimate_priors(bitexts, [path for path, _ in aligned], pairs, lexicon.priors)
+        lexicon = Lexicon(learn_dictionary(bitexts, pairs), priors)
+        if np.concatenate([probabilities for _, probabilities in aligned]).mean() > CONVERGED:
             break
     return lexicon
 
@@ -57,12 +59,14 @@ def _guess_length_ratio(bitexts: Sequence[TokenisedBitext]) -> float:
     return math.exp(median(guesses) * sentences / (sentences + 5)) if guesses else 1.0
 
 
-def _sure_pairs(beads: Ints, probabilities: Floats) -> Ints:
-    sure: Ints = beads[(beads[:, 1::2] > beads[:, ::2]).all(axis=1) & (probabilities > SURE)]
+def _confident_pairs(beads: Ints, probabilities: Floats) -> Ints:
+    sure: Ints = beads[
+        (beads[:, 1::2] > beads[:, ::2]).all(axis=1) & (probabilities > MIN_POSTERIOR)
+    ]
     return sure
 
 
-def _habits(
+def _estimate_priors(
     bitexts: Sequence[TokenisedBitext], paths: Sequence[Ints], pairs: Sequence[Ints], before: Priors
 ) -> Priors:
     spans = np.concatenate(
@@ -73,10 +77,10 @@ def _habits(
     )
     src, tgt = (spans[:, 1::2] - spans[:, ::2]).sum(axis=0).tolist()
     sizes = np.concatenate(paths) @ np.array([-1, 1, -1, 1])
-    beads = len(sizes) + USUAL_BEADS
+    beads = len(sizes) + PSEUDO_COUNT
     return Priors(
         length_ratio=(tgt + 500 * before.length_ratio) / (src + 500),
-        unaligned=(int((sizes == 1).sum()) + USUAL_BEADS * USUAL.unaligned) / beads,
-        merged=(int((sizes > 2).sum()) + USUAL_BEADS * USUAL.merged) / beads,
+        unaligned=(int((sizes == 1).sum()) + PSEUDO_COUNT * DEFAULT_PRIORS.unaligned) / beads,
+        merged=(int((sizes > 2).sum()) + PSEUDO_COUNT * DEFAULT_PRIORS.merged) / beads,
         pairs=float(len(spans)),
     )

@@ -1,4 +1,4 @@
-"""What a corpus teaches the aligner: word translations, and the habits of its translators."""
+"""What a corpus teaches the aligner: word translations, and priors on lengths and bead shapes."""
 
 import hashlib
 import io
@@ -12,7 +12,7 @@ from cotext.errors import CotextError
 from cotext.normalizers.alignment.bitext import TokenisedBitext
 from cotext.normalizers.alignment.compiled import Floats, Ints
 
-# A stretch of a document must not be judged by what was learnt from it. So each stretch falls in
+# Cross-validation: no stretch of a document is scored by counts from itself. Each stretch falls in
 # a fold, and every count is kept once for each fold, with that fold left out.
 FOLDS = 16
 STRETCH = 24
@@ -47,7 +47,7 @@ class Priors(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Lexicon:
     dictionary: Dictionary
-    habits: Priors
+    priors: Priors
 
     @cached_property
     def digest(self) -> str:
@@ -55,7 +55,7 @@ class Lexicon:
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()
-        for array in (*self.dictionary, np.array(self.habits)):
+        for array in (*self.dictionary, np.array(self.priors)):
             np.save(buffer, array, allow_pickle=False)
         return buffer.getvalue()
 

@@ -25,11 +25,11 @@ LINK = np.dtype(
         ("tgt_odds", "f4"),
     ]
 )
-KNOWN = np.dtype(
+TOKEN_STATS = np.dtype(
     [
         ("rarity", "f4"),  # one over the token's frequency
         ("cognate_rarity", "f4"),
-        ("share", "f4"),  # the weight of one sighting in the dictionary; spelling counts as one
+        ("share", "f4"),  # the weight of one occurrence in the dictionary; spelling counts as one
         ("spelling", "f4"),  # the probability that it is translated by a cognate unknown so far
         ("first_pair", "i4"),
         ("end_pair", "i4"),
@@ -90,7 +90,7 @@ def _chain(token_keys: Ints, split: int) -> tuple[Ints, _Chains]:
 
 
 @inlined
-def _likeness(sounds: int, others: int) -> float:
+def _cognate_similarity(sounds: int, others: int) -> float:
     """How far to trust two words that begin alike, by how long they stay so."""
     if sounds == others:
         return 1.0
@@ -121,7 +121,7 @@ def find_links(
         tokens["cognate"], split
     )
 
-    expected, known = np.empty(len(tokens), np.float32), np.empty(len(tokens), KNOWN)
+    expected, stats = np.empty(len(tokens), np.float32), np.empty(len(tokens), TOKEN_STATS)
     near_words, near_cognates = (
         np.zeros(len(word_keys), np.int32),
         np.zeros(len(word_keys), np.int32),
@@ -143,7 +143,7 @@ def find_links(
             behind += 1
         total = CORPUS_TOKENS + ahead - behind
         for token in range(first_token[sentence], first_token[sentence + 1]):
-            word, own = words[side, _word_slot(words, side, tokens[token]["word"])], known[token]
+            word, own = words[side, _word_slot(words, side, tokens[token]["word"])], stats[token]
             # The occurrence that is linked says little of how common the word is.
             prior = CORPUS_TOKENS * word["frequency"] - 0.7
             own["rarity"] = total / (prior + near_words[word_groups[token]])
@@ -158,7 +158,7 @@ def find_links(
     count = token = 0
     while token < split:
         while token < split:
-            source = known[token]
+            source = stats[token]
             first_pair, end_pair = source["first_pair"], source["end_pair"]
             if count + (end_pair - first_pair + 1) * MAX_LINKS_A_WORD > len(links):
                 break
@@ -175,8 +175,8 @@ def find_links(
                 if other < 0 or other >= right or word_sizes[group, 1] > commonest:
                     continue
                 together = pair_counts[pair, fold]
-                src_odds = together * source["share"] * known[other]["rarity"]
-                tgt_odds = together * known[other]["share"] * source["rarity"]
+                src_odds = together * source["share"] * stats[other]["rarity"]
+                tgt_odds = together * stats[other]["share"] * source["rarity"]
                 limit = count + MAX_LINKS_A_WORD if src_odds + tgt_odds > MIN_ODDS else count
                 while 0 <= other < right and count < limit:
                     link = links[count]
@@ -193,9 +193,9 @@ def find_links(
             for _ in range(0 if common else MAX_LINKS_A_WORD):
                 if other < 0 or other >= right:
                     break
-                likeness = _likeness(tokens[token]["sounds"], tokens[other]["sounds"])
-                src_odds = likeness * source["spelling"] * known[other]["cognate_rarity"]
-                tgt_odds = likeness * known[other]["spelling"] * source["cognate_rarity"]
+                similarity = _cognate_similarity(tokens[token]["sounds"], tokens[other]["sounds"])
+                src_odds = similarity * source["spelling"] * stats[other]["cognate_rarity"]
+                tgt_odds = similarity * stats[other]["spelling"] * source["cognate_rarity"]
                 if latest[other] >= first_link:
                     links[latest[other]]["src_odds"] += src_odds
                     links[latest[other]]["tgt_odds"] += tgt_odds

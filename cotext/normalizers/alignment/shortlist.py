@@ -1,4 +1,4 @@
-"""A quick linear score of every bead in the band, to find the few that are worth a close look."""
+"""A linear score of every bead in the band, which prunes the lattice for the networks."""
 
 import math
 from typing import NamedTuple
@@ -48,7 +48,7 @@ class Cells(NamedTuple):
 
     links: np.ndarray
     first_link: Ints
-    gains: Floats  # the log likelihood ratio of its links against chance
+    log_ratios: Floats  # the log likelihood ratio of its links against chance
     origin: Ints
 
 
@@ -112,7 +112,7 @@ def score_band(
     """Return the edges of the band, and their scores."""
     n, m, offsets = bitext.n, bitext.m, bitext.offsets
     (low, high, origin), (parts, tags, times, _) = band, layout
-    gains, cell_origin = cells.gains, cells.origin
+    log_ratios, cell_origin = cells.log_ratios, cells.origin
     own, joins = _sentence_sums(bitext, expected, weights)
     scale, shrink = length_ratio**0.5, length_ratio**-0.5
     capacity = (origin[n] + m + 1) * (SHAPES >= 0).sum()
@@ -137,7 +137,7 @@ def score_band(
                     else:
                         if low[i + a - 1] > j or high[i + 1] < j + b:
                             break
-                        shared += gains[cell_origin[i + a - 1] + j + b - 1]
+                        shared += log_ratios[cell_origin[i + a - 1] + j + b - 1]
                         columns[b] = shared if a == 1 else columns[b] + shared
                         if (x - y) ** 2 > MAX_LENGTH_GAPS[a + b] ** 2 * (x + y + 10) * tolerance:
                             continue

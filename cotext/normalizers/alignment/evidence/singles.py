@@ -22,12 +22,12 @@ def fill(
             alone[bead["i"] if bead["a"] else n + bead["j"]] = 1
     for s, sentence in enumerate(sentences):
         first, end = (0, n) if s < n else (n, len(sentences))
-        due = 0.0
+        expectation = 0.0
         for token in range(first_token[s], first_token[s + 1]):
-            due += expected[token]
+            expectation += expected[token]
         out[s, 0] = s >= n
         out[s, 1] = math.log(bitext.offsets[s + 1] - bitext.offsets[s]) - 4
-        out[s, 2] = math.sqrt(due) / 2
+        out[s, 2] = math.sqrt(expectation) / 2
         out[s, 3] = 2 - 2 * sentence["letters"]
         out[s, 4] = sentence["opening"] == LOWER_CASE
         out[s, 5] = s + 1 < end and sentences[s + 1]["opening"] == LOWER_CASE

@@ -20,33 +20,33 @@ def describe(
     cells: Cells,
     expected: Floats,
     times: Floats,
-    habits: Priors,
+    priors: Priors,
 ) -> Floats:
     """A row for each sentence, from the beads of a first alignment, `path`."""
     n, offsets, first_token = bitext.n, bitext.offsets, bitext.first_token
-    scale = math.sqrt(habits.length_ratio)
+    scale = math.sqrt(priors.length_ratio)
     running = np.zeros((len(path) + 1, 10))
     for step, bead in enumerate(path):
         i, j, a, b = bead["i"], bead["j"], bead["a"], bead["b"]
         t = n + j
         x, y = (offsets[i + a] - offsets[i]) * scale, (offsets[t + b] - offsets[t]) / scale
-        gain = due = gap = delay = size = 0.0
+        log_ratio = expectation = gap = delay = size = 0.0
         if a * b:
             for k in range(i, i + a):
                 for cell in range(cells.origin[k] + j, cells.origin[k] + j + b):
-                    gain += cells.gains[cell]
+                    log_ratio += cells.log_ratios[cell]
             for token in range(first_token[i], first_token[i + a]):
-                due += expected[token]
+                expectation += expected[token]
             for token in range(first_token[t], first_token[t + b]):
-                due += expected[token]
+                expectation += expected[token]
             gap, size = min(4.0, abs(x - y) / math.sqrt(x + y + 10)), x + y
             delay = math.log1p(3 * abs(times[i, 0] - times[t, 0])) if len(times) else 0.0
         values = (
             1.0 * (b == 0),
             1.0 * (a == 0),
             1.0 * (a + b > 2),
-            gain,
-            due,
+            log_ratio,
+            expectation,
             gap,
             delay,
             size,
@@ -64,7 +64,7 @@ def describe(
         first, end = max(0, step - WINDOW), min(len(path), step + WINDOW + 1)
         for column in range(len(sums)):
             sums[column] = running[end, column] - running[first, column]
-        src_alone, tgt_alone, merged, gain, due, gap, delay, size, x, y = sums
+        src_alone, tgt_alone, merged, log_ratio, expectation, gap, delay, size, x, y = sums
         beads = end - first
         pairs = beads - src_alone - tgt_alone
         row = (
@@ -72,18 +72,18 @@ def describe(
             4 * src_alone / (beads + 1),
             4 * tgt_alone / (beads + 1),
             4 * merged / (pairs + 2),
-            math.log((gain + 3) / (due + 3)),
-            math.log((gain + 1) / (size + 50)) + 2.5,
-            math.log((due + 1) / (size + 50)) + 2.5,
+            math.log((log_ratio + 3) / (expectation + 3)),
+            math.log((log_ratio + 1) / (size + 50)) + 2.5,
+            math.log((expectation + 1) / (size + 50)) + 2.5,
             2 * (gap + 1) / (pairs + 1) - 2,
             delay / (pairs + 1),
             math.log((size + 100) / (pairs + 1)) - 5,
             min(2.0, 2 * abs(math.log((x + 50) / (y + 50)))),
             1.0 * (len(times) > 0),
-            math.log(habits.unaligned) / 2 + 1.5,
-            math.log(habits.merged) + 2,
-            math.log(habits.pairs + 10) / 2 - 3,
-            math.log1p(gain) / 2 - 2,
+            math.log(priors.unaligned) / 2 + 1.5,
+            math.log(priors.merged) + 2,
+            math.log(priors.pairs + 10) / 2 - 3,
+            math.log1p(log_ratio) / 2 - 2,
             scripts_differ,
         )
         for column in range(COLUMNS):

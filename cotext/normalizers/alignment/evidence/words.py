@@ -31,7 +31,7 @@ def _squash(value: float) -> float:
 
 
 @inlined
-def _offer(best: np.void, odds: float, nearness: float, token: int, sentence: int) -> None:
+def _update_best(best: np.void, odds: float, nearness: float, token: int, sentence: int) -> None:
     near = odds * nearness
     better, elsewhere = near > best["near"], sentence != best["sentence"]
     best["odds"] = max(best["odds"], odds)
@@ -51,12 +51,12 @@ def fill(
     expected: Floats,
 ) -> None:
     n, tokens, first_token, offsets = bitext.n, bitext.tokens, bitext.first_token, bitext.offsets
-    links, first_link, gains, origin = cells
+    links, first_link, log_ratios, origin = cells
     low, high = band.low, band.high
     best = np.zeros(len(tokens), BEST_LINK)
     # [sentence]: what the other side would lose without it; what its one-to-one links are worth
     needed, mutual = np.ones(len(offsets)), np.ones(len(offsets))
-    dues = np.zeros(len(offsets))
+    expectations = np.zeros(len(offsets))
     for row, pair in enumerate(pairs):
         i, j, a, b = pair["i"], pair["j"], pair["a"], pair["b"]
         t = n + j
@@ -75,8 +75,8 @@ def fill(
                 x = (tokens[u]["offset"] - src_start) * src_scale
                 y = (tokens[v]["offset"] - tgt_start) * tgt_scale
                 nearness = 2.5 / (1 + steepness * (x - y) ** 2)
-                _offer(best[u], link["src_odds"], nearness, v, tokens[v]["sentence"])
-                _offer(best[v], link["tgt_odds"], nearness, u, k)
+                _update_best(best[u], link["src_odds"], nearness, v, tokens[v]["sentence"])
+                _update_best(best[v], link["tgt_odds"], nearness, u, k)
                 weight = min(1.0, (link["src_odds"] + link["tgt_odds"]) / 400)
                 mass += weight
                 drift += weight * (x - y)
@@ -88,56 +88,66 @@ def fill(
 
         for side in range(2):
             first, end = (t, t + b) if side else (i, i + a)
-            chance = 1 / (src_size if side else tgt_size)
+            link_prior = 1 / (src_size if side else tgt_size)
             edge = max(2, (first_token[end] - first_token[first]) // 4)
             head_end, tail_start = first_token[first] + edge, first_token[end] - edge
             loose = head = tail = 1.0
-            total = due = found = numbers_found = numbers_lost = 0.0
-            head_due = tail_due = opening = closing = weakest_due = 0.0
+            total = expectation = found = numbers_found = numbers_lost = 0.0
+            head_expected = tail_expected = opening = closing = weakest_expected = 0.0
             weakest = np.inf
             for sentence in range(first, end):
-                ratio, agreed, sentence_due = 1.0, 1.0, 0.0
+                ratio, agreed, own_expected = 1.0, 1.0, 0.0
                 for token in range(first_token[sentence], first_token[sentence + 1]):
                     own = best[np.uint64(token)]
-                    factor, linked = 1.0 + own["near"] * chance, own["odds"] > 0
+                    factor, linked = 1.0 + own["near"] * link_prior, own["odds"] > 0
                     ratio = min(1e100, ratio * factor)
-                    loose = min(1e200, loose * (1.0 + own["odds"] * chance))
-                    sentence_due += expected[token]
+                    loose = min(1e200, loose * (1.0 + own["odds"] * link_prior))
+                    own_expected += expected[token]
                     found += expected[token] * linked
                     if tokens[token]["kind"] == NUMBER:
                         numbers_found += linked
                         numbers_lost += not linked
                     if token < head_end:
-                        head, head_due = min(1e100, head * factor), head_due + expected[token]
+                        head, head_expected = (
+                            min(1e100, head * factor),
+                            head_expected + expected[token],
+                        )
                     if token >= tail_start:
-                        tail, tail_due = min(1e100, tail * factor), tail_due + expected[token]
+                        tail, tail_expected = (
+                            min(1e100, tail * factor),
+                            tail_expected + expected[token],
+                        )
                     # Without a link the factor is one, so a stale partner does no harm.
-                    other, unique = own["sentence"], factor / (1 + own["rival"] * chance)
+                    other, unique = own["sentence"], factor / (1 + own["rival"] * link_prior)
                     needed[other] = min(1e100, needed[other] * unique)
                     returned = best[own["token"]]["token"] == token
                     agreed = min(1e100, agreed * (1.0 + returned * (factor - 1)))
                     own["odds"] = own["near"] = own["rival"] = 0
-                dues[sentence], mutual[sentence] = sentence_due, agreed
-                gain = math.log(ratio)
-                total, due, closing = total + gain, due + sentence_due, gain - sentence_due
+                expectations[sentence], mutual[sentence] = own_expected, agreed
+                log_ratio = math.log(ratio)
+                total, expectation, closing = (
+                    total + log_ratio,
+                    expectation + own_expected,
+                    log_ratio - own_expected,
+                )
                 opening = closing if sentence == first else opening
-                if closing < weakest - weakest_due:
-                    weakest, weakest_due = gain, sentence_due
+                if closing < weakest - weakest_expected:
+                    weakest, weakest_expected = log_ratio, own_expected
             values = (
                 _squash(total),
                 _squash(math.log(loose)),
-                _squash(due),
-                _squash(due - found),
-                total / (due + 2) / 2,
-                (found + 0.5) / (due + 1),
+                _squash(expectation),
+                _squash(expectation - found),
+                total / (expectation + 2) / 2,
+                (found + 0.5) / (expectation + 1),
                 _squash(numbers_found),
                 _squash(2 * numbers_lost),
-                _squash(math.log(head) - head_due),
-                _squash(math.log(tail) - tail_due),
+                _squash(math.log(head) - head_expected),
+                _squash(math.log(tail) - tail_expected),
                 _squash(opening),
                 _squash(closing),
                 _squash(weakest),
-                _squash(weakest_due),
+                _squash(weakest_expected),
             )
             for column in range(len(values)):
                 out[row, side * SIDE_COLUMNS + column] = values[column]
@@ -146,10 +156,10 @@ def fill(
             first, end = (t, t + b) if side else (i, i + a)
             total, least_needed, least_share, least_mutual = 0.0, np.inf, np.inf, np.inf
             for sentence in range(first, end):
-                need, gain = math.log(needed[sentence]), math.log(mutual[sentence])
-                total, least_needed = total + gain, min(least_needed, need)
-                least_share = min(least_share, (need + 0.5) / (dues[sentence] + 1))
-                least_mutual = min(least_mutual, gain - dues[sentence])
+                need, log_ratio = math.log(needed[sentence]), math.log(mutual[sentence])
+                total, least_needed = total + log_ratio, min(least_needed, need)
+                least_share = min(least_share, (need + 0.5) / (expectations[sentence] + 1))
+                least_mutual = min(least_mutual, log_ratio - expectations[sentence])
                 needed[sentence] = 1
             at = (side + 1) * SIDE_COLUMNS - 4
             out[row, at], out[row, at + 1] = _squash(total), _squash(least_needed)
@@ -162,13 +172,13 @@ def fill(
                 cut = 0.0
                 for k in range(a):
                     for c in range(across if k < down else 0, b if k < down else across):
-                        cut += gains[origin[i + k] + j + c]
+                        cut += log_ratios[origin[i + k] + j + c]
                 crossing = min(crossing, cut)
         # What its first and last sentences share with the other side's neighbours.
-        before = gains[origin[i] + j - 1] if j > low[i] else 0.0
-        before += gains[origin[i - 1] + j] if i > 0 and j < high[i] else 0.0
-        after = gains[origin[i + a - 1] + j + b] if j + b < high[i + a] else 0.0
-        after += gains[origin[i + a] + j + b - 1] if i + a < n and j + b > low[i + a] else 0.0
+        before = log_ratios[origin[i] + j - 1] if j > low[i] else 0.0
+        before += log_ratios[origin[i - 1] + j] if i > 0 and j < high[i] else 0.0
+        after = log_ratios[origin[i + a - 1] + j + b] if j + b < high[i + a] else 0.0
+        after += log_ratios[origin[i + a] + j + b - 1] if i + a < n and j + b > low[i + a] else 0.0
         shared = (
             5 * drift / (mass + 1),
             5 * spread / (mass + 1),
