@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from cotext.cards.pages import commit_with_pages
 from cotext.release.counts import kept_in_rows
+from cotext.release.dropped import DROPPED_SCHEMA
 from cotext.release.manifest import Manifest, SourceCounts, Tally
 from cotext.release.reader import Release
 from cotext.release.schemas import schema_of
@@ -17,6 +18,7 @@ KINDS = {
     "en-monolingual": ("abstracts-monolingual", ("en",)),
     "ru-monolingual": ("subtitles-monolingual", ("ru",)),
     "en-ru-contrastive": ("contrastive", ("en", "ru")),
+    "metadata": ("metadata", ()),
 }
 SUBTITLES = ("subtitles", ("en", "ru"))
 
@@ -60,7 +62,16 @@ def line(film, position, en=None, ru=None, context=(), origin="real", **columns)
     return row(film, position, translation=translation, **labels | columns)
 
 
-def write_release(folder, configs, description="", source=(), **changes):
+def about(group, **columns):
+    """A row of the `metadata` config."""
+    return {"group_id": group, "source": "made-up", **columns}
+
+
+def dropped_row(name, reason="too long", **text):
+    return {"id": name, "source": "made-up", "unit": "pairs", "reason": reason, "text": text}
+
+
+def write_release(folder, configs, description="", source=(), dropped=None, **changes):
     """`configs` holds rows by config and split; `changes` go in the manifest as they are."""
     with writing_release(folder) as writer:
         for name, splits in configs.items():
@@ -68,6 +79,8 @@ def write_release(folder, configs, description="", source=(), **changes):
             schema = schema_of(kind, langs)
             for split, rows in splits.items():
                 writer.write(name, split, kind, langs, schema, [pa.Table.from_pylist(rows, schema)])
+        if dropped is not None:
+            writer.write_dropped([pa.Table.from_pylist(dropped, DROPPED_SCHEMA)])
         corpus = {"sources": [{"name": "made-up", **dict(source)}]}
         recipe = {"name": "small", "description": description, "abstracts": corpus}
         manifest = Manifest(cotext_version="0", recipe=recipe, configs=writer.configs, sources={})

@@ -22,9 +22,15 @@ def threads_of(job: Job) -> int:
 
 
 def write_split(
-    job: Job, config: str, split: str, kind: str, langs: Sequence[str], rows: Sequence[PendingRows]
+    job: Job,
+    config: str,
+    split: str,
+    kind: str,
+    langs: Sequence[str],
+    rows: Sequence[PendingRows],
+    divisions: bool = False,
 ) -> None:
-    prefix, schema = shard_prefix(config, split), schema_of(kind, langs)
+    prefix, schema = shard_prefix(config, split), schema_of(kind, langs, divisions=divisions)
     size = shards.ROWS_IN_A_GROUP * shards.GROUPS_IN_A_SHARD
     starts = list(accumulate((each.count for each in rows), initial=0))
 
@@ -44,4 +50,4 @@ def write_split(
         ThreadPoolExecutor(threads_of(job)) as pool,
     ):
         written = [shard for some in pool.map(write, range(0, starts[-1], size)) for shard in some]
-    job.staging.add(config, split, kind, langs, written)
+    job.staging.add(config, split, kind, langs, written, divisions=divisions)

@@ -45,7 +45,7 @@ def redacted(release: Release) -> Manifest:
     A row does not say which file it came from, so a source that lost any row names no file.
     """
     manifest = without_skipped_files(release.manifest)
-    public = _values(release, "source", manifest.configs)
+    public = _values(release, "source", manifest.text_configs)
     reduced = {
         name
         for name, account in manifest.sources.items()

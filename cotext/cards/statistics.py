@@ -56,7 +56,7 @@ class Statistics:
 def measure(release: Release) -> Statistics:
     statistics = Statistics()
     as_built = counted_configs(release.manifest)
-    for name, config in release.manifest.configs.items():
+    for name, config in release.manifest.text_configs.items():
         groups = row_groups(release, name)
         for group in groups:
             statistics.licenses.update(_count(group.read(["source", "license"])))

@@ -12,7 +12,6 @@ from cotext.checks.views import Views
 from cotext.errors import CotextError
 from cotext.release.manifest import MANIFEST, Manifest, read_manifest
 from cotext.release.reader import Release
-from cotext.release.schemas import schema_of
 
 _INPUTS_NAMED = 3
 _LONGEST_SETTING = 80
@@ -108,14 +107,13 @@ def _splits(old: Release, new: Release) -> Iterator[str]:
 
 def _row_changes(old: Release, new: Release, name: str, split: str) -> str:
     config = new.config(name)
-    predicted = config.predicted and old.config(name).predicted
-    columns = schema_of(config.kind, config.langs, predicted).names[1:]  # all but the id
+    key, *columns = (each for each in config.schema.names if each in old.config(name).schema.names)
     hashes = ", ".join(f'hash("{column}") AS "{column}"' for column in columns)
     differences = [f'was."{column}" != now."{column}"' for column in columns]
     conditions = ["was.id IS NULL", "now.id IS NULL", " OR ".join(differences), *differences]
     with start_engine(os.cpu_count() or 1) as engine:
         was, now = (
-            f"(SELECT hash(id) AS id, {hashes} FROM {Views(release, engine)[name]} "
+            f"(SELECT hash({key}) AS id, {hashes} FROM {Views(release, engine)[name]} "
             f"WHERE split = {literal(split)})"
             for release in (old, new)
         )

@@ -6,7 +6,7 @@ from cotext.checks.views import Views
 
 
 def check_ids(views: Views) -> Iterator[str]:
-    for name in views.release.manifest.configs:
+    for name in views.release.manifest.text_configs:
         rows = views[name]
         nameless = f"SELECT id FROM {rows} WHERE id IS NULL OR group_id IS NULL"
         yield from views.problem(name, "rows without an id or a group_id", nameless)

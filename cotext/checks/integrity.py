@@ -15,7 +15,6 @@ from cotext.errors import CotextError
 from cotext.release.counts import kept_by_counts, kept_in_rows
 from cotext.release.manifest import CARD, MANIFEST, Config, Shard
 from cotext.release.reader import Release
-from cotext.release.schemas import schema_of
 from cotext.release.shards import RowDigest, read_shards
 
 _MAX_THREADS = 8
@@ -56,10 +55,7 @@ def check_shards(release: Release) -> Iterator[str]:
 
 
 def _fault_of(release: Release, config: Config, shard: Shard) -> str | None:
-    file, schema = (
-        release.folder / shard.path,
-        schema_of(config.kind, config.langs, config.predicted),
-    )
+    file, schema = release.folder / shard.path, config.schema
     digest, rows = RowDigest(), 0
     try:
         if not pq.read_schema(file).equals(schema):

@@ -6,7 +6,6 @@ from itertools import count
 from cotext.builders.engine import Engine, literal, view_files
 from cotext.release.counts import counted_configs
 from cotext.release.reader import Release
-from cotext.release.schemas import schema_of
 
 _numbers = count()
 
@@ -23,9 +22,7 @@ class Views:
             for split in config.splits:
                 view = f"shards_{next(_numbers)}"
                 files = (file.absolute() for file in self.release.files(name, split))
-                view_files(
-                    self.engine, view, files, schema_of(config.kind, config.langs, config.predicted)
-                )
+                view_files(self.engine, view, files, config.schema)
                 selects.append(f"SELECT *, {literal(split)} AS split FROM {view}")
             self._queries[name] = f"({' UNION ALL '.join(selects)})"
         return self._queries[name]

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 import msgspec
+import pyarrow as pa
 from msgspec import Meta, Struct
 
 from cotext.errors import CotextError
+from cotext.release.schemas import METADATA, schema_of
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -32,6 +34,11 @@ class Config(Struct, frozen=True, omit_defaults=True):
     langs: tuple[str, ...]
     splits: dict[str, list[Shard]]
     predicted: bool = False  # it also has the columns of predicted sections
+    divisions: bool = False  # it also has `division`, `heading_path` and `paragraph`
+
+    @property
+    def schema(self) -> pa.Schema:
+        return schema_of(self.kind, self.langs, self.predicted, self.divisions)
 
     def rows(self, split: str) -> int:
         return sum(shard.rows for shard in self.splits[split])
@@ -45,10 +52,10 @@ class Tally(Struct, frozen=True):
     dropped: dict[str, int]
 
     @classmethod
-    def of(cls, fates: Mapping[str | None, int]) -> Self:
+    def of(cls, outcomes: Mapping[str | None, int]) -> Self:
         """From counts by the reason for dropping, which is None for what was kept."""
-        dropped = {reason: count for reason, count in fates.items() if reason is not None}
-        return cls(sum(fates.values()), fates.get(None, 0), dict(sorted(dropped.items())))
+        dropped = {reason: count for reason, count in outcomes.items() if reason is not None}
+        return cls(sum(outcomes.values()), outcomes.get(None, 0), dict(sorted(dropped.items())))
 
 
 class Input(Struct, frozen=True):
@@ -75,6 +82,11 @@ class Manifest(Struct, frozen=True, kw_only=True):
     held_out: dict[str, dict[str, list[str]]] = {}
     derivations: list[dict[str, Any]] = []  # the steps from a parent release to this one
     pages: dict[FileName, str] = {}  # SHA-256 of the card and the report
+
+    @property
+    def text_configs(self) -> dict[str, Config]:
+        """All but `metadata`."""
+        return {name: config for name, config in self.configs.items() if config.kind != METADATA}
 
     @property
     def shards(self) -> list[Shard]:

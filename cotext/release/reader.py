@@ -36,7 +36,10 @@ class Release:
         """By config and split, a hash of the text of each dev and test set."""
         digests = {}
         for name, split in self.manifest.row_counts:
-            if split != "train" and self.config(name).kind != "abstracts-documents":
+            if split != "train" and self.config(name).kind not in (
+                "abstracts-documents",
+                "metadata",
+            ):
                 digest = RowDigest()
                 for batch in self.batches(name, split, ["translation"]):
                     digest.update(batch)

@@ -14,6 +14,7 @@ _PROVENANCE = {"original": _STRING, "synthetic": _STRING}
 _CORPUS = {"domain": _STRING, "corpus": _STRING}
 _SECTION = {"section": _STRING, "section_origin": _STRING}
 PREDICTION = {"predicted_section": _STRING, "section_confidence": pa.float32()}
+METADATA = "metadata"  # both the name and the kind of its config
 _TRANSLATION_COLUMNS = {"translation", "context"}
 
 
@@ -26,21 +27,21 @@ def pair_columns(langs: Sequence[str]) -> dict[str, pa.DataType]:
     return {"id": _STRING, **_DOCUMENT, **_pair(langs), **_PROVENANCE}
 
 
-def abstracts_schema(langs: Sequence[str]) -> pa.Schema:
-    return described(pair_columns(langs) | _CORPUS | _part(by_language(langs)))
+def abstracts_schema(langs: Sequence[str], divisions: bool = False) -> pa.Schema:
+    part = _part(by_language(langs), divisions)
+    return described(pair_columns(langs) | _CORPUS | part | _paragraph(divisions))
 
 
-def documents_schema(langs: Sequence[str]) -> pa.Schema:
-    pairs = pa.list_(pa.struct({"id": _STRING, **_pair(langs)}))
-    sections = pa.list_(pa.struct(_part(by_language(langs)) | {"pairs": pairs}))
+def documents_schema(langs: Sequence[str], divisions: bool = False) -> pa.Schema:
+    pairs = pa.list_(pa.struct({"id": _STRING, **_pair(langs), **_paragraph(divisions)}))
+    sections = pa.list_(pa.struct(_part(by_language(langs), divisions) | {"pairs": pairs}))
     return described({"id": _STRING, **_DOCUMENT, **_PROVENANCE, **_CORPUS, "sections": sections})
 
 
-def monolingual_abstracts_schema() -> pa.Schema:
-    sentence = {"position": pa.int32(), "text": _STRING}
-    return described(
-        {"id": _STRING, **_DOCUMENT, **sentence, **_PROVENANCE, **_CORPUS, **_part(_STRING)}
-    )
+def monolingual_abstracts_schema(divisions: bool = False) -> pa.Schema:
+    sentence = {"id": _STRING, **_DOCUMENT, "position": pa.int32(), "text": _STRING}
+    part = _part(_STRING, divisions)
+    return described(sentence | _PROVENANCE | _CORPUS | part | _paragraph(divisions))
 
 
 def subtitles_schema(langs: Sequence[str]) -> pa.Schema:
@@ -66,22 +67,40 @@ def contrastive_schema(langs: Sequence[str]) -> pa.Schema:
     return described(pair_columns(langs) | context | choice)
 
 
-def schema_of(kind: str, langs: Sequence[str], predicted: bool = False) -> pa.Schema:
+def metadata_schema() -> pa.Schema:
+    """An article or a film. All but its `group_id` and `source` may be null."""
+    names = pa.list_(_STRING)
+    return described(
+        {"group_id": _STRING, "source": _STRING, "year": pa.int32()}
+        | {"title": _STRING, "journal": _STRING, "authors": names}
+        | {"doi": _STRING, "pmid": _STRING, "url": _STRING, "subjects": names, "license": _STRING}
+    )
+
+
+def schema_of(
+    kind: str, langs: Sequence[str], predicted: bool = False, divisions: bool = False
+) -> pa.Schema:
     """The schema of a config, from what the manifest says of it."""
-    schemas: dict[str, Callable[[Sequence[str]], pa.Schema]] = {
-        "abstracts": abstracts_schema,
-        "abstracts-documents": documents_schema,
-        "abstracts-monolingual": lambda _: monolingual_abstracts_schema(),
-        "subtitles": subtitles_schema,
-        "subtitles-monolingual": lambda _: monolingual_subtitles_schema(),
-        "contrastive": contrastive_schema,
+    schemas: dict[str, Callable[[], pa.Schema]] = {
+        "abstracts": lambda: abstracts_schema(langs, divisions),
+        "abstracts-documents": lambda: documents_schema(langs, divisions),
+        "abstracts-monolingual": lambda: monolingual_abstracts_schema(divisions),
+        "subtitles": lambda: subtitles_schema(langs),
+        "subtitles-monolingual": monolingual_subtitles_schema,
+        "contrastive": lambda: contrastive_schema(langs),
+        METADATA: metadata_schema,
     }
     if kind not in schemas:
         raise CotextError(f"a config of kind {kind!r} needs a newer version of cotext")
-    schema = schemas[kind](langs)
+    schema = schemas[kind]()
     return (
         described({each.name: each.type for each in schema} | PREDICTION) if predicted else schema
     )
+
+
+def has_divisions(schema: pa.Schema) -> bool:
+    fields = schema.field("sections").type.value_type if "sections" in schema.names else schema
+    return "division" in fields.names
 
 
 def described(columns: dict[str, pa.DataType]) -> pa.Schema:
@@ -101,8 +120,13 @@ def _pair(langs: Sequence[str]) -> dict[str, pa.DataType]:
     }
 
 
-def _part(heading: pa.DataType) -> dict[str, pa.DataType]:
-    return {**_SECTION, "heading": heading, "part": pa.int32()}
+def _part(heading: pa.DataType, divisions: bool) -> dict[str, pa.DataType]:
+    place = {"division": _STRING, "heading_path": pa.list_(heading)} if divisions else {}
+    return {**_SECTION, "heading": heading, "part": pa.int32(), **place}
+
+
+def _paragraph(divisions: bool) -> dict[str, pa.DataType]:
+    return {"paragraph": pa.int32()} if divisions else {}
 
 
 def _feature(name: str, kind: pa.DataType) -> dict[str, Any] | list[Any]:

@@ -70,7 +70,7 @@ def write_shards(
     `datasets` caches a folder by its card, so the names that the card lists must tell the content.
     """
     shards: list[Shard] = []
-    groups = _row_groups(schema, batches)
+    groups = in_row_groups(schema, batches)
     for first_group in groups:
         stem = f"{prefix}-{first_number + len(shards):05d}"
         unnamed = folder / f"{stem}.unfinished"
@@ -99,7 +99,7 @@ def read_shards(
             raise CotextError(f"{file}: missing or damaged: {error}") from None
 
 
-def _row_groups(schema: pa.Schema, batches: Batches) -> Iterator[pa.RecordBatch]:
+def in_row_groups(schema: pa.Schema, batches: Batches) -> Iterator[pa.RecordBatch]:
     waiting = pa.Table.from_batches([], schema)
     for batch in batches:
         table = pa.table(batch).select(schema.names).cast(schema)

@@ -12,6 +12,7 @@ import pyarrow as pa
 from cotext.cache import sha256_of
 from cotext.errors import CotextError
 from cotext.files import fsync, locking
+from cotext.release.dropped import DROPPED, append_dropped
 from cotext.release.manifest import (
     CARD,
     MANIFEST,
@@ -23,7 +24,7 @@ from cotext.release.manifest import (
     read_manifest,
 )
 from cotext.release.reader import Release
-from cotext.release.schemas import PREDICTION
+from cotext.release.schemas import METADATA, PREDICTION, has_divisions, metadata_schema
 from cotext.release.shards import Batches, read_shards, write_shards
 
 # Hidden, so that `datasets` takes none of them for data.
@@ -50,16 +51,36 @@ class Staging:
         batches: Batches,
     ) -> None:
         shards = write_shards(self.folder, shard_prefix(config, split), schema, batches)
-        self.add(config, split, kind, langs, shards)
-        if shards and PREDICTION.keys() <= set(schema.names):
-            self.configs[config] = msgspec.structs.replace(self.configs[config], predicted=True)
+        predicted = PREDICTION.keys() <= set(schema.names)
+        self.add(config, split, kind, langs, shards, predicted, has_divisions(schema))
+
+    def write_metadata(self, split: str, batches: Batches) -> None:
+        """Adds rows to a split of the `metadata` config, which all corpora of a recipe share."""
+        earlier = self.configs[METADATA].splits.get(split, []) if METADATA in self.configs else []
+        prefix = shard_prefix(METADATA, split)
+        shards = write_shards(self.folder, prefix, metadata_schema(), batches, len(earlier))
+        self.add(METADATA, split, METADATA, (), earlier + shards)
+
+    def write_dropped(self, batches: Batches) -> None:
+        """Adds to the list of dropped rows, which keeps the order of the calls."""
+        append_dropped(self.folder, batches)
 
     def add(
-        self, config: str, split: str, kind: str, langs: Sequence[str], shards: list[Shard]
+        self,
+        config: str,
+        split: str,
+        kind: str,
+        langs: Sequence[str],
+        shards: list[Shard],
+        predicted: bool = False,
+        divisions: bool = False,
     ) -> None:
         """Lists shards that are already in the folder. A split without rows would not load."""
         if shards:
-            self.configs.setdefault(config, Config(kind, tuple(langs), {})).splits[split] = shards
+            described = Config(kind, tuple(langs), {}, predicted, divisions)
+            self.configs.setdefault(config, described).splits[split] = shards
+            if METADATA in self.configs:  # it goes last, since the first config is the default
+                self.configs[METADATA] = self.configs.pop(METADATA)
 
     def batches(self, config: str, split: str) -> Iterator[pa.RecordBatch]:
         return read_shards(self.folder / shard.path for shard in self.configs[config].splits[split])
@@ -94,9 +115,14 @@ class ReleaseWriter(Staging):
         moves = [_JOURNAL, *sorted(new, key=lambda name: (name == CARD, name == MANIFEST))]
         for name in moves:
             fsync(self.folder / name)
+        # The old list goes first and the new one last, so that none lies beside the wrong rows.
+        with suppress(FileNotFoundError):
+            (self._destination / DROPPED).rename(self.folder / f"{DROPPED}-before")
         for name in moves:
             (self._destination / name).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / name).replace(self._destination / name)
+        with suppress(FileNotFoundError):
+            (self.folder / DROPPED).rename(self._destination / DROPPED)
 
         # Shards alone: a published `recipe.toml` is listed too, and is now the user's input.
         for name in (name for name in owned.keys() - new.keys() if name.endswith(".parquet")):

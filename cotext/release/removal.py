@@ -1,0 +1,88 @@
+"""Takes removed rows out of what repeats them: documents, other configs, contexts and metadata."""
+
+from collections.abc import Iterable
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from xxhash import xxh3_64_intdigest
+
+_CONTEXT_COLUMNS = ("context", "context_origin", "context_ids")
+
+
+class IdSet:
+    """Ids as sorted hashes, which take eight bytes each."""
+
+    def __init__(self, hashes: Iterable[np.ndarray] = ()) -> None:
+        self._hashes = np.sort(np.concatenate([np.empty(0, np.uint64), *hashes]))
+
+    @classmethod
+    def of(cls, columns: Iterable[pa.Array]) -> Self:
+        return cls(map(_hashes, columns))
+
+    def __len__(self) -> int:
+        return len(self._hashes)
+
+    def __or__(self, other: Self) -> Self:
+        return type(self)([self._hashes, other._hashes])
+
+    def has(self, ids: pa.Array) -> np.ndarray:
+        if not len(self):
+            return np.zeros(len(ids), bool)
+        keys = _hashes(ids)
+        order = np.argsort(keys)  # a search in order is several times faster
+        found = np.empty(len(keys), bool)
+        nearest = self._hashes.take(np.searchsorted(self._hashes, keys[order]), mode="clip")
+        found[order] = nearest == keys[order]
+        return found
+
+
+def without_pairs(documents: pa.RecordBatch, removed: IdSet) -> pa.RecordBatch:
+    """Rows of a `-documents` config. A section or a document that is left empty goes too."""
+    sections = documents["sections"].flatten()
+    fields = dict(zip(sections.type.names, sections.flatten(), strict=True))
+    pairs = fields["pairs"]
+    fields["pairs"] = pairs = _filtered(pairs, ~removed.has(pairs.flatten().field("id")))
+    sections = pa.StructArray.from_arrays(list(fields.values()), list(fields))
+    nested = pa.ListArray.from_arrays(_offsets(documents["sections"]), sections)
+    nested = _filtered(nested, _lengths(pairs) > 0)
+    return _with_columns(documents, {"sections": nested}).filter(_lengths(nested) > 0)
+
+
+def without_context(rows: pa.RecordBatch, removed: IdSet) -> pa.RecordBatch:
+    """Real context ends at a removed pair, since the pairs before it no longer lead to the row."""
+    goes = removed.has(rows["context_ids"].flatten())
+    if not goes.any():
+        return rows
+    starts = _offsets(rows["context"])
+    is_real = np.asarray(pc.equal(rows["context_origin"].flatten(), "real").fill_null(False))
+    gaps = np.append(0, np.cumsum(goes & is_real))
+    goes |= is_real & (gaps[np.repeat(starts[1:], np.diff(starts))] > gaps[:-1])
+    columns = {name: _filtered(rows[name], ~goes) for name in _CONTEXT_COLUMNS}
+    left = np.append(0, np.cumsum(~goes)).astype(np.int32)
+    slots = left[starts[:-1] + rows["slot"].to_numpy()] - left[starts[:-1]]
+    return _with_columns(rows, columns | {"slot": pa.array(slots)})
+
+
+def _hashes(ids: pa.Array) -> np.ndarray:
+    encoded = ids.fill_null("").cast(pa.binary()).to_numpy(zero_copy_only=False)
+    return np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(ids))
+
+
+def _lengths(lists: pa.ListArray) -> np.ndarray:
+    return np.asarray(lists.value_lengths().fill_null(0))
+
+
+def _offsets(lists: pa.ListArray) -> np.ndarray:
+    return np.append(0, np.cumsum(_lengths(lists))).astype(np.int32)
+
+
+def _filtered(lists: pa.ListArray, stays: np.ndarray) -> pa.ListArray:
+    """`stays` has an entry for each value of the lists."""
+    left = np.append(0, np.cumsum(stays)).astype(np.int32)
+    return pa.ListArray.from_arrays(left[_offsets(lists)], lists.flatten().filter(stays))
+
+
+def _with_columns(rows: pa.RecordBatch, columns: dict[str, pa.Array]) -> pa.RecordBatch:
+    return pa.record_batch({name: columns.get(name, rows[name]) for name in rows.column_names})
