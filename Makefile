@@ -2,19 +2,29 @@ PYTHON ?= python3
 BIN := .venv/bin
 KIT ?= kit
 
-.PHONY: demo test kit
+.PHONY: demo test static-checks pytest kit
+
+# Without bytecode, every process that the tests start would compile cotext again.
+unexport PYTHONDONTWRITEBYTECODE
 
 demo: .venv/installed
 	$(BIN)/cotext build sample -o demo
 	$(BIN)/python docs/demo.py demo
 
-# A file's tests stay in one process, since they share costly fixtures.
 test: .venv/installed-for-tests
+	$(MAKE) --jobs=2 static-checks pytest
+
+static-checks: .venv/installed-for-tests
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
 	$(BIN)/lint-imports
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/mypy
+
+# numba compiles first, or both workers would. A file's tests stay in one worker, since they share
+# costly fixtures.
+pytest: .venv/installed-for-tests
+	$(BIN)/python -m tests.warm_up
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 # For a GPU machine without a network: see docs/gpu.md.
 kit: .venv/installed-for-tests
@@ -29,7 +39,9 @@ $(BIN)/python:
 	touch $@
 
 # The pin keeps test results comparable; the package itself takes any PyTorch from 2.11.
+# pip would compile bytecode on one core, and for a third more files than are ever imported.
 .venv/installed-for-tests: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile torch==2.13.0
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
+	-$(BIN)/python -m compileall -qq -j 0 -x '/tests/|/transformers/models/' .venv/lib
 	touch $@ .venv/installed

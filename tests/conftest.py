@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import closing
 from pathlib import Path
@@ -11,6 +12,17 @@ settings.load_profile("seeded")
 # Tests read local folders only, and must not report to the Hub that they did.
 os.environ["HF_UPDATE_DOWNLOAD_COUNTS"] = "0"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+
+# They start first, so that the two workers end together, on short files.
+SLOWEST_FILES = ["test_reproduce", "test_manual", "test_resume", "test_real_biomed", "test_limits"]
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.stem not in SLOWEST_FILES)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would walk every object of PyTorch, spaCy and the rest
 
 
 @pytest.fixture(scope="session")
