@@ -31,7 +31,7 @@ _HOMES = {
     "build": "commands.build",
     "export": "release.export",
     "export_candidates": "baselines.contrastive_sets",
-    "export_marian": "commands.marian",
+    "export_marian": "baselines.models.marian",
     "filter_licenses": "cards.licenses",
     "generate_backtranslation": "derived.backtranslation",
     "generate_context": "derived.contexts",

@@ -4,16 +4,7 @@ from pathlib import Path
 
 import click
 
-from cotext.errors import needing_extra
-
-
-def export_marian(run: str | Path, *, output: str | Path) -> Path:
-    """Writes the run's best weights and its tokeniser into the new folder `output`."""
-    with needing_extra("transformers"):
-        from cotext.baselines.models.marian import save_marian
-        from cotext.baselines.runs import open_run
-    save_marian(open_run(run), Path(output))
-    return Path(output)
+import cotext
 
 
 @click.command()
@@ -24,4 +15,4 @@ def command(run: Path, output: Path) -> None:
 
     Example: cotext marian run -o model
     """
-    click.echo(export_marian(run, output=output))
+    click.echo(cotext.export_marian(run, output=output))

@@ -1,33 +1,31 @@
 """Monolingual rows and their machine translations, as pairs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from cotext.baselines.data import Selection
+from cotext.baselines.decoding.cache_keys import keyed_precision
 from cotext.baselines.experiment import changed_search
+from cotext.baselines.runs import Run, open_run
 from cotext.cache import key_of
 from cotext.checks.leaks import has_held_out_sentence, held_out_keys
 from cotext.derived import ATTEMPTS
 from cotext.derived.chunks import ChunkedWork
+from cotext.derived.generation import TextGenerator, back_translate
 from cotext.derived.steps import Outcome, OutcomeCounts, derive_release, require_counts, successes
-from cotext.errors import CotextError, needing_extra
+from cotext.errors import CotextError
 from cotext.examples import BACK_TRANSLATED, Level
 from cotext.release.derive import Derivation
 from cotext.release.manifest import Tally
 from cotext.release.reader import Location, Release, open_release
 from cotext.release.schemas import schema_of
-
-if TYPE_CHECKING:
-    from cotext.baselines.runs import Run
 
 _HELD_OUT = "in a held-out set"
 
@@ -52,11 +50,6 @@ def generate_backtranslation(
     quarter of the work in the cache, and returns `release` as it is. `tags` stand in for the rows'
     own, for a model with tags on its source. `search` is as for `translate`.
     """
-    with needing_extra("baselines"):
-        from cotext.baselines.decoding.cache_keys import keyed_precision
-        from cotext.baselines.runs import open_run
-        from cotext.derived.generation import TextGenerator, back_translate
-
     require_counts(limit=limit, attempts=attempts)
     precision = keyed_precision(precision, device)
     parent, opened = open_release(release), open_run(run)

@@ -1,30 +1,28 @@
 """Training rows of subtitles, completed with context that models wrote."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from cotext.baselines.decoding.cache_keys import keyed_precision
 from cotext.baselines.experiment import changed_search
+from cotext.baselines.runs import Run, open_run
 from cotext.builders.subtitles.completion import ContextFill, fill_places, incomplete
 from cotext.cache import key_of
 from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE
 from cotext.derived import ATTEMPTS
 from cotext.derived.chunks import ChunkedWork
+from cotext.derived.generation import TextGenerator, generate_contexts
 from cotext.derived.steps import Outcome, OutcomeCounts, derive_release, require_counts, successes
-from cotext.errors import CotextError, needing_extra
+from cotext.errors import CotextError
 from cotext.release.derive import Derivation
 from cotext.release.manifest import Tally
 from cotext.release.reader import Location, Release, open_release
-
-if TYPE_CHECKING:
-    from cotext.baselines.runs import Run
 
 
 def generate_context(
@@ -47,10 +45,6 @@ def generate_context(
     `sampling` (`temperature`, `top_k`, `seed`) is for the first, and `beam` for the second. `limit`
     and `shard` are as for `generate_backtranslation`. A row that gets no context keeps its own.
     """
-    with needing_extra("baselines"):
-        from cotext.baselines.decoding.cache_keys import keyed_precision
-        from cotext.derived.generation import TextGenerator, generate_contexts
-
     require_counts(limit=limit, attempts=attempts)
     precision = keyed_precision(precision, device)
     parent, (context_run, reverse_run) = open_release(release), _context_runs(runs)
@@ -86,8 +80,6 @@ def generate_context(
 
 
 def _context_runs(runs: Sequence[str | Path | Run]) -> tuple[Run, Run]:
-    from cotext.baselines.runs import open_run
-
     opened = [open_run(run) for run in ([runs] if isinstance(runs, str | Path) else runs)]
     opened.sort(key=lambda run: run.experiment.examples.form != "context")
     layouts = [run.experiment.examples for run in opened]

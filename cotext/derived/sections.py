@@ -11,12 +11,13 @@ import pyarrow as pa
 from cotext.cards.pages import commit_with_pages
 from cotext.derived import MOST_ABSTRACTS
 from cotext.derived.tagger.abstracts import SECTIONS
+from cotext.derived.tagger.tagger import Tagger
 from cotext.derived.tagger.training_documents import (
     abstract_configs,
     documents_in,
     training_documents,
 )
-from cotext.errors import CotextError, needing_extra
+from cotext.errors import CotextError
 from cotext.progress import progress_bar
 from cotext.release.derive import Derivation, deriving
 from cotext.release.reader import Release, open_release
@@ -37,9 +38,6 @@ def tag(
     throughout, with the headings hidden and from the language `source` alone (by default English),
     so that they tell nothing of the reference. `limit` is how many headed abstracts to learn from.
     """
-    with needing_extra("baselines"):
-        from cotext.derived.tagger.tagger import Tagger
-
     limit = MOST_ABSTRACTS if limit is None else limit
     if limit < 1 or not 0 <= seed < 2**63:
         raise CotextError("limit must be 1 or more, and seed a whole number below 2**63")

@@ -1,21 +1,20 @@
-"""`cotext.reproduce`. It can be imported without PyTorch, and then says what to install."""
-
-from __future__ import annotations
+"""`cotext.reproduce`: from the names of tables to their files."""
 
 import sys
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
-from cotext.errors import CotextError, needing_extra
+from cotext.errors import CotextError
 from cotext.files import check_outputs
 from cotext.release.reader import Location, Release, open_release
+from cotext.reproduction.evaluator import Evaluator
 from cotext.reproduction.plan import load_plan
-
-if TYPE_CHECKING:
-    from cotext.reproduction.report import Report
+from cotext.reproduction.report import Report
+from cotext.reproduction.run_store import RunStore
+from cotext.reproduction.tables import named_tables, table_files, write_table
 
 
 def reproduce(
@@ -41,11 +40,6 @@ def reproduce(
     `force` is a file replaced that cotext did not write, or that has been edited since.
     `spacy_pipeline` is an English one, which gives `biomed-8` its parts of speech.
     """
-    with needing_extra("baselines"):
-        from cotext.reproduction.evaluator import Evaluator
-        from cotext.reproduction.run_store import RunStore
-        from cotext.reproduction.tables import named_tables, table_files, write_table
-
     chosen = named_tables([tables] if isinstance(tables, str) else tables)
     for paper, names in chosen.items():
         for name in names:

@@ -12,14 +12,16 @@ from transformers import MarianConfig, MarianMTModel, MarianTokenizer
 from cotext.baselines.experiment import Architecture
 from cotext.baselines.inputs.vocabulary import SIDES, ModelSide, SentencePieceVocabulary
 from cotext.baselines.models.transformer import Block, CrossAttention, SelfAttention, Transformer
-from cotext.baselines.runs import Run
+from cotext.baselines.runs import Run, open_run
 from cotext.errors import CotextError
 
 _POSITIONS = 1024
 _PAD = "<pad>"
 
 
-def save_marian(run: Run, folder: Path) -> None:
+def export_marian(run: str | Path | Run, *, output: str | Path) -> Path:
+    """Writes the run's best weights and its tokeniser into the new folder `output`."""
+    run, folder = open_run(run), Path(output)
     experiment = run.experiment
     if experiment.model.pretrained:
         raise CotextError(
@@ -39,6 +41,7 @@ def save_marian(run: Run, folder: Path) -> None:
         _save_tokeniser(vocabulary, experiment.vocabulary.joint, Path(staging))
         for file in list(Path(staging).iterdir()):
             file.rename(folder / file.name)
+    return folder
 
 
 def as_marian(model: Transformer, size: Architecture) -> MarianMTModel:

@@ -1,19 +1,15 @@
-"""`cotext.train`. It can be imported without PyTorch, and then says what to install."""
-
-from __future__ import annotations
+"""`cotext.train`: from the names of an experiment and its data to a run."""
 
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cotext.baselines.data import open_releases
 from cotext.baselines.experiment import Experiment, load_experiment, order_hint
-from cotext.errors import needing_extra
+from cotext.baselines.runs import Run, open_run
+from cotext.baselines.training.loop import train_run
 from cotext.release.reader import Location
-
-if TYPE_CHECKING:
-    from cotext.baselines.runs import Run
 
 
 def train(
@@ -33,7 +29,4 @@ def train(
     loaded, releases = load_experiment(experiment, overrides), open_releases(data)
     if isinstance(experiment, str) and (hint := order_hint(experiment, overrides)):
         print(hint, file=sys.stderr)
-    with needing_extra("baselines"):
-        from cotext.baselines.runs import open_run
-        from cotext.baselines.training.loop import train_run
     return train_run(loaded, releases, Path(output), open_run(parent) if parent else None, device)
