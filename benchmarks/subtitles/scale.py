@@ -15,8 +15,8 @@ import numpy as np
 import cotext
 from benchmarks.processes import measure
 from benchmarks.subtitles.lines import LINES_AT_A_TIME, spliced_pairs
-from cotext.corpora.readers.subtitles.links import joined
 from cotext.corpora.recipe import Completion
+from cotext.normalizers.bulk import joined
 
 LINKS_IN_A_FILM = 1000
 _LINKS_IN_A_FILE = 500_000

@@ -27,6 +27,12 @@ _IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 _OUTER_MARKS = r"^[^\pL\pN]+|[^\pL\pM\pN]+$"
 
 
+def joined(*parts: pa.Array | pa.ChunkedArray | np.ndarray | str) -> pa.Array:
+    """Columns of text or numbers, and fixed text, put end to end."""
+    texts = (part if isinstance(part, str) else pc.cast(part, pa.string()) for part in parts)
+    return pc.binary_join_element_wise(*texts, "")
+
+
 def clean_all(texts: pa.Array) -> pa.Array:
     return redo(texts, texts, _UNCLEAN, clean)
 

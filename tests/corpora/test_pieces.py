@@ -6,8 +6,8 @@ import pytest
 
 import cotext
 from cotext.builders.abstracts.parse import READERS as ABSTRACTS
-from cotext.builders.subtitles.parse import READERS as SUBTITLES
 from cotext.corpora.pieces import Inputs
+from cotext.corpora.readers.subtitles import READERS as SUBTITLES
 from cotext.corpora.recipe import BUILT_IN, load_recipe
 from cotext.files import writing_outputs
 from tests.raw_files import build, pairs, rows, sentences, write

@@ -15,8 +15,8 @@ from cotext.builders.abstracts.tables import SIDES, with_columns
 from cotext.builders.job import Job
 from cotext.builders.splits.plan import TRAIN, in_order, text_groups
 from cotext.builders.writing import PendingRows, write_split
-from cotext.corpora.readers.subtitles.links import joined
 from cotext.documents import Langs
+from cotext.normalizers.bulk import joined
 from cotext.release.schemas import documents_schema
 
 

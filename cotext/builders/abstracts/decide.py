@@ -20,8 +20,8 @@ from cotext.builders.splits.plan import (
     text_groups,
     text_key,
 )
-from cotext.corpora.readers.subtitles.links import joined
 from cotext.corpora.recipe import AbstractsSource
+from cotext.normalizers.bulk import joined
 from cotext.normalizers.fingerprints import is_among
 
 _DRAWN = list(DRAWN_SPLITS)

@@ -16,9 +16,8 @@ from cotext.builders.abstracts.tables import (
 )
 from cotext.builders.abstracts.texts import MAX_SENTENCE_CHARACTERS, Bitext
 from cotext.builders.splits.plan import pair_keys
-from cotext.corpora.readers.subtitles.links import joined
 from cotext.documents import Bead, Langs, Section
-from cotext.normalizers.bulk import are_placeholders
+from cotext.normalizers.bulk import are_placeholders, joined
 from cotext.normalizers.fingerprints import Fingerprints, fingerprints
 from cotext.normalizers.headings.parts import parts_of
 from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES, in_wrong_language

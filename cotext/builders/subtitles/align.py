@@ -31,10 +31,10 @@ def align_films(
         sample.append(film)
         sentences += sum(film.lengths)
     lexicon = cached_lexicon(
-        [(film.parsed.folder.name, film.number) for film in sample],
+        [(film.folder.name, film.number) for film in sample],
         lambda: [on_one_clock(*film.read().sides) for film in sample],
     )
-    folders = list(dict.fromkeys(film.parsed.folder for film in films))
+    folders = list(dict.fromkeys(film.folder for film in films))
     tasks = [_align_task(folder, lexicon, langs) for folder in folders]
     return dict(zip(folders, workers.fill("align", tasks), strict=True))
 

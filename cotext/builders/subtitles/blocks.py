@@ -12,11 +12,13 @@ import numpy as np
 import pyarrow as pa
 
 from cotext.builders.batch_files import CachedBatch, cached_batches
+from cotext.builders.counts import DropCounts
 from cotext.builders.subtitles.parse import Parsed
-from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, DropReason, Role, joined
+from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, DropReason, Role
 from cotext.corpora.recipe import Source
+from cotext.normalizers.bulk import joined
 
-_TO_SCREEN = ("opens", "role", "position", "fate", "score", "overlap", "start_ms", "end_ms")
+_TO_SCREEN = ("opens", "role", "position", "reason", "score", "overlap", "start_ms", "end_ms")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +85,10 @@ class Screened:
     def is_row(self) -> np.ndarray:
         kept: np.ndarray = (self.reasons == DropReason.KEPT) & (self.roles != Role.CONTEXT)
         return kept
+
+    def count(self, counts: DropCounts, unit: str) -> None:
+        reasons = self.reasons[self.roles != Role.CONTEXT]
+        counts.add(unit, self.block.source.name, count_reasons(reasons))
 
     def depths(self) -> np.ndarray:
         """For each link, how many of those just before it are its context."""

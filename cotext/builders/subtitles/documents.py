@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
+from cotext.builders.counts import DropCounts
 from cotext.builders.subtitles.blocks import Screened, count_reasons
-from cotext.builders.subtitles.counts import SourceCount
-from cotext.corpora.readers.subtitles.links import Counted, DropReason, Role
+from cotext.corpora.readers.subtitles.links import DropReason, Role
 from cotext.normalizers.continuations import join_continuations
 from cotext.normalizers.versions import FILM_VERSIONS, SentenceKeys, VersionRule
 
@@ -74,11 +74,9 @@ class Documents:
                 texts = each.block.read(column)[column].filter(wanted)
                 yield keys_of(texts, own[wanted], FILM_VERSIONS)
 
-    def counts(self, unit: str, reasons: np.ndarray) -> list[SourceCount]:
-        return [
-            SourceCount(each.block.source.name, Counted(unit, count_reasons(own)))
-            for each, own in zip(self.blocks, self._by_block(reasons), strict=True)
-        ]
+    def count(self, counts: DropCounts, unit: str, reasons: np.ndarray) -> None:
+        for each, own in zip(self.blocks, self._by_block(reasons), strict=True):
+            counts.add(unit, each.block.source.name, count_reasons(own))
 
     def _by_block(self, values: np.ndarray) -> list[np.ndarray]:
         ends = np.cumsum([_is_listed(each).sum() for each in self.blocks], dtype=np.int64)

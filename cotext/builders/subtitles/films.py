@@ -42,7 +42,7 @@ def find_films(
 ) -> Films:
     """One language in common is enough, so another translation is the same film."""
     group_ids = pairs.group_ids + [film.id for film in cue_films]
-    splits = pairs.splits + [film.parsed.source.split for film in cue_films]
+    splits = pairs.splits + [film.source.split for film in cue_films]
     merits = np.append(pairs.kept, [min(film.lengths) for film in cue_films])
     firsts = {}
     for lang, documents in monolingual.items():

@@ -8,10 +8,9 @@ import pyarrow as pa
 
 from cotext.builders.splits.plan import TRAIN
 from cotext.builders.subtitles.blocks import SplitRows
-from cotext.corpora.readers.subtitles.contrastive import ContrastiveSet
-from cotext.corpora.readers.subtitles.links import joined
+from cotext.corpora.readers.subtitles.links import ContrastiveSet
 from cotext.documents import Langs
-from cotext.normalizers.bulk import hashes_of, without_spaces
+from cotext.normalizers.bulk import hashes_of, joined, without_spaces
 from cotext.normalizers.fingerprints import is_among
 
 

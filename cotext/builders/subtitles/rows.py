@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from cotext.builders.subtitles.blocks import SplitRows
-from cotext.corpora.readers.subtitles.links import LINKS, Role, joined
+from cotext.corpora.readers.subtitles.links import LINKS, Role
 from cotext.corpora.recipe import Source
 from cotext.documents import Langs
+from cotext.normalizers.bulk import joined
 
 
 def pair_rows(langs: Langs, chosen: SplitRows) -> pa.RecordBatch:

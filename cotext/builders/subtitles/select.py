@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cotext.builders.counts import DropCounts
 from cotext.builders.sampling import seeded_hashes
 from cotext.builders.splits.plan import DRAWN_SPLITS, TRAIN, HeldOut, SplitPlan
-from cotext.builders.subtitles.blocks import Screened, SplitRows, count_reasons
-from cotext.builders.subtitles.counts import SourceCount
+from cotext.builders.subtitles.blocks import Screened, SplitRows
 from cotext.builders.subtitles.documents import Documents
 from cotext.builders.subtitles.films import Films
 from cotext.builders.subtitles.held_out import Sentences
@@ -19,7 +19,7 @@ from cotext.builders.subtitles.lone_pairs import (
     without_pairs_given_twice,
 )
 from cotext.builders.subtitles.versions import Verdicts, judge_documents
-from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, SIDES, Counted, DropReason, Role
+from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, SIDES, DropReason
 from cotext.corpora.recipe import Subtitles
 
 _SPLITS = [TRAIN, *DRAWN_SPLITS]
@@ -31,14 +31,6 @@ class Sifted:
 
     documents: Documents
     verdicts: Verdicts
-
-
-@dataclass(frozen=True, slots=True)
-class SelectedLinks:
-    """The rows of a config, and the account of all that could have been."""
-
-    rows: list[SplitRows]
-    counts: list[SourceCount]
 
 
 def sift(blocks: Sequence[Screened], films: Films, plan: SplitPlan) -> tuple[Sifted, list[str]]:
@@ -57,8 +49,13 @@ def sift(blocks: Sequence[Screened], films: Films, plan: SplitPlan) -> tuple[Sif
 
 
 def select_pairs(
-    sifted: Sifted, films: Films, held_out: HeldOut, corpus: Subtitles, seed: int
-) -> SelectedLinks:
+    sifted: Sifted,
+    films: Films,
+    held_out: HeldOut,
+    corpus: Subtitles,
+    seed: int,
+    counts: DropCounts,
+) -> list[SplitRows]:
     groups, verdicts = sifted.documents.group_ids, sifted.verdicts
     drawn = np.array([_SPLITS.index(held_out.get(films.of(g), TRAIN)) for g in groups], np.int8)
     # Only one document of a drawn film is held out, so that more input never adds to a test set.
@@ -73,17 +70,19 @@ def select_pairs(
         for each in blocks
         if each.block.source.split == TRAIN
     ]
-    counts = documents.counts("films", reasons)
-    counts += [_count("pairs", each, each.reasons[each.roles != Role.CONTEXT]) for each in blocks]
-    return SelectedLinks(_with_less_context(training, corpus, seed) + held, counts)
+    documents.count(counts, "films", reasons)
+    for each in blocks:
+        each.count(counts, "pairs")
+    return _with_less_context(training, corpus, seed) + held
 
 
 def select_windows(
-    documents: Documents, films: Films, held_out: HeldOut, sentences: Sentences
-) -> SelectedLinks:
+    documents: Documents, films: Films, held_out: HeldOut, sentences: Sentences, counts: DropCounts
+) -> list[SplitRows]:
     """A row for each sentence that ends a window in one language, clear of all that is held out."""
     reasons = judge_documents(documents, films, SIDES[:1], {*held_out, *films.given}).reasons
-    rows, counts = [], documents.counts("monolingual films", reasons)
+    documents.count(counts, "monolingual films", reasons)
+    rows = []
     for each in documents.dropping(reasons).blocks:
         if sentences:
             is_held = sentences.among(each.block.read("first")["first"])
@@ -91,9 +90,8 @@ def select_windows(
         is_whole = each.depths() == CONTEXT_SIZE
         rows.append(each.rows(TRAIN, is_whole, films.renamed))
         # Each sentence is counted as the window that it would end.
-        windows = each.dropping(~is_whole, DropReason.TOO_LITTLE_CONTEXT)
-        counts.append(_count("monolingual windows", each, windows.reasons))
-    return SelectedLinks(rows, counts)
+        each.dropping(~is_whole, DropReason.TOO_LITTLE_CONTEXT).count(counts, "monolingual windows")
+    return rows
 
 
 def _held_out_rows(documents: Documents, films: Films, drawn: np.ndarray) -> Iterator[SplitRows]:
@@ -121,7 +119,3 @@ def _with_less_context(training: list[SplitRows], corpus: Subtitles, seed: int) 
         rows.without_context(np.flatnonzero(rows.depths)[own >= limit])
         for rows, own in zip(training, hashes, strict=True)
     ]
-
-
-def _count(unit: str, block: Screened, reasons: np.ndarray) -> SourceCount:
-    return SourceCount(block.block.source.name, Counted(unit, count_reasons(reasons)))

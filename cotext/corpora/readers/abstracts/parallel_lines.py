@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from cotext.corpora.identifiers import canonical_identifier
-from cotext.corpora.readers.subtitles.links import joined
 from cotext.corpora.readers.text.batches import Columns, DocumentRuns
 from cotext.documents import ParallelLines
+from cotext.normalizers.bulk import joined
 
 # A short number, or one padded with zeros, is a counter rather than a PMID.
 _COUNTER = re.compile(r"0.*|\d{1,6}(?:\.0|/)?")

@@ -1,1 +1,19 @@
-"""The formats of subtitles and other dialogue."""
+"""The formats of subtitles and other dialogue.
+
+Each reader has `claim`, which `cotext.corpora.pieces` describes, and
+`read(files, langs, monolingual)`, which yields `links.Found`: the pairs in `langs`, and the text of
+each language in `monolingual`. One that yields a `Part` also has `read_part(files, given)`.
+"""
+
+from typing import Any
+
+from cotext.corpora.readers.subtitles import contrastive, cue_files, dialogue_tsv, moses, opus
+
+# By the `format` that a recipe names. A file goes to the first that claims it.
+READERS: dict[str, Any] = {
+    "opus": opus,
+    "srt": cue_files,
+    "contrastive": contrastive,
+    "tsv": dialogue_tsv,
+    "moses": moses,
+}

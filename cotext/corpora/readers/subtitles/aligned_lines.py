@@ -1,13 +1,14 @@
 """Lines that came aligned, to links: what the subtitle readers of text files share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from cotext.corpora.readers.subtitles.links import Role, joined, links_of
-from cotext.normalizers.bulk import clean_all
+from cotext.corpora.readers.subtitles.links import SIDES, Links, Role, links_of
+from cotext.documents import Langs
+from cotext.normalizers.bulk import clean_all, joined
 from cotext.normalizers.detokenising import detokenise_all, is_tokenised
 
 _LINES_TO_TELL_TOKENS = 2_000
@@ -31,6 +32,16 @@ def line_links(texts: Sequence[pa.Array], positions: np.ndarray, **columns: Any)
     """Links of one line on each side, whose numbers are their positions."""
     numbers = joined(positions, "-", positions)
     return links_of(*texts, position=positions, numbers=numbers, bead="1-1", **columns)
+
+
+def with_sides(table: pa.Table, langs: Langs, monolingual: Sequence[str]) -> Iterator[Links]:
+    """Links of dialogue, and then their text in each of the `monolingual` languages."""
+    yield Links(table)
+    kept = ("opens", "own_id", "group_id", "position")
+    columns = {name: table[name].combine_chunks() for name in kept}
+    for lang, side in zip(langs, SIDES, strict=True):
+        if lang in monolingual:
+            yield Links(links_of(table[side].combine_chunks(), None, **columns), lang)
 
 
 def lone_pairs(texts: Sequence[pa.Array], name: str, before: int) -> pa.Table:

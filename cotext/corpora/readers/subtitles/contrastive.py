@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import pyarrow as pa
 
 from cotext.corpora.input_files import InputFile
 from cotext.corpora.pieces import Files
+from cotext.corpora.readers.subtitles.links import ContrastiveSet, Counted, Found, Skipped
 from cotext.documents import ContrastiveItem, Langs
 from cotext.errors import CotextError
 from cotext.normalizers.bulk import clean_all
@@ -29,13 +29,6 @@ class _Item(msgspec.Struct):
     ctx_dist: int
 
 
-@dataclass(frozen=True, slots=True)
-class ContrastiveSet:
-    split: str  # `deixis_dev.json` is `validation.deixis`
-    direction: tuple[str, str]
-    items: list[ContrastiveItem]
-
-
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
     for file in files:
         if file.plain_name.suffix.lower() == ".json":
@@ -47,6 +40,15 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
 
 def split_files(files: Files) -> Files:
     return ()  # `_split` names the set too
+
+
+def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Found]:
+    found = read_set(files[0])
+    if sorted(found.direction) == list(langs):
+        yield found
+        yield Counted("contrastive examples", {None: len(found.items)})
+    else:
+        yield Skipped(files[0].name, f"is a contrastive set from {' to '.join(found.direction)}")
 
 
 def read_items(path: Path) -> list[ContrastiveItem]:
@@ -69,7 +71,8 @@ def read_set(file: InputFile) -> ContrastiveSet:
         if any(len(candidate) != len(source) for candidate in candidates):
             raise file.error(f"item {number}: src and dst differ in their number of sentences")
         plain.append(ContrastiveItem(source, candidates, item.true_ind, item.ctx_dist))
-    return ContrastiveSet(_split(file), (source_lang, target_lang), plain)
+    name = file.as_id(file.plain_name.with_suffix(""))
+    return ContrastiveSet(name, _split(file), (source_lang, target_lang), plain)
 
 
 def _decode(file: InputFile) -> list[_Item]:

@@ -8,11 +8,17 @@ import pyarrow.compute as pc
 from cotext.corpora.input_files import InputFile
 from cotext.corpora.pieces import Files
 from cotext.corpora.readers.abstracts.tsv import claim
-from cotext.corpora.readers.subtitles.aligned_lines import PlainText, line_links, lone_pairs
-from cotext.corpora.readers.subtitles.links import Links, joined
+from cotext.corpora.readers.subtitles.aligned_lines import (
+    PlainText,
+    line_links,
+    lone_pairs,
+    with_sides,
+)
+from cotext.corpora.readers.subtitles.links import Links
 from cotext.corpora.readers.text.batches import Columns
 from cotext.corpora.readers.text.columns import PairTable
 from cotext.documents import Langs
+from cotext.normalizers.bulk import joined
 
 __all__ = ["claim", "id_names", "read"]
 
@@ -39,4 +45,5 @@ def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Lin
         is_named = pc.starts_with(batch.ids, f"{name}/")
         own = pc.if_else(is_named, batch.ids, joined(f"{name}/", batch.ids)).take(batch.numbers)
         columns = texts(batch.columns)
-        yield Links(line_links(columns, positions, own_id=own, group_id=own, opens=batch.opens))
+        links = line_links(columns, positions, own_id=own, group_id=own, opens=batch.opens)
+        yield from with_sides(links, langs, monolingual)

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cotext.corpora.input_files import InputFile
-from cotext.documents import Side
+from cotext.documents import ContrastiveItem, Side
 from cotext.errors import CotextError
 
 LINKS_IN_A_BATCH = 50_000
@@ -64,7 +64,7 @@ LINKS = pa.schema(
         "bead": pa.string(),
         "first": pa.string(),
         "second": pa.string(),
-        "fate": pa.uint8(),
+        "reason": pa.uint8(),
         "score": pa.float32(),
         "overlap": pa.float32(),
         "start_ms": pa.int64(),
@@ -90,6 +90,22 @@ class Film:
 
 
 @dataclass(frozen=True, slots=True)
+class ContrastiveSet:
+    name: str  # which its ids start with
+    split: str  # `deixis_dev.json` is `validation.deixis`
+    direction: tuple[str, str]
+    items: list[ContrastiveItem]
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """Some films of a corpus too large for one task, which `read_part` reads in another."""
+
+    files: list[int]  # among those that `read` was given
+    given: bytes  # all else that `read_part` needs
+
+
+@dataclass(frozen=True, slots=True)
 class Counted:
     unit: str
     by_reason: Mapping[str | None, int]  # for dropping, which is None for what was kept
@@ -107,30 +123,24 @@ class Skipped:
         return cls(file.name, str(error).removeprefix(f"{file}: "))  # a manifest names no path
 
 
-Found = Links | Film | Counted | Skipped
+Found = Links | Film | ContrastiveSet | Part | Counted | Skipped
 
 
 def links_of(first: pa.Array, second: pa.Array | None, **columns: Any) -> pa.Table:
     """A table of `LINKS`, by default one film's. A column may be one value for all, or absent."""
     count = len(first)
-    fate = np.broadcast_to(np.asarray(columns.pop("fate", 0), np.uint8), count).copy()
+    reason = np.broadcast_to(np.asarray(columns.pop("reason", 0), np.uint8), count).copy()
     for texts in [first] if second is None else [first, second]:
         empty = DropReason.NO_TEXT if second is None else DropReason.UNALIGNED
-        fate[(fate == 0) & (pc.binary_length(texts).to_numpy() == 0)] = empty
+        reason[(reason == 0) & (pc.binary_length(texts).to_numpy() == 0)] = empty
         damaged = pc.match_substring_regex(texts, "\N{REPLACEMENT CHARACTER}")
-        fate[(fate == 0) & damaged.to_numpy(zero_copy_only=False)] = DropReason.DAMAGED_TEXT
+        reason[(reason == 0) & damaged.to_numpy(zero_copy_only=False)] = DropReason.DAMAGED_TEXT
     places = np.arange(count, dtype=np.int32)
     given = {"opens": places == 0, "role": Role.DIALOGUE, "position": places, **columns}
-    given |= {"first": first, "second": second, "fate": fate}
+    given |= {"first": first, "second": second, "reason": reason}
     return pa.Table.from_arrays(
         [_column(given.get(field.name), field.type, count) for field in LINKS], schema=LINKS
     )
-
-
-def joined(*parts: pa.Array | pa.ChunkedArray | np.ndarray | str) -> pa.Array:
-    """Columns of text or numbers, and fixed text, put end to end."""
-    texts = (part if isinstance(part, str) else pc.cast(part, pa.string()) for part in parts)
-    return pc.binary_join_element_wise(*texts, "")
 
 
 def _column(value: Any, kind: pa.DataType, count: int) -> pa.Array:

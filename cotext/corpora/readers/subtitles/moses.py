@@ -9,21 +9,20 @@ import pyarrow.compute as pc
 
 from cotext.corpora.input_files import InputFile
 from cotext.corpora.pieces import Files
-from cotext.corpora.readers.subtitles.aligned_lines import PlainText, line_links, lone_pairs
-from cotext.corpora.readers.subtitles.links import (
-    CONTEXT_SIZE,
-    DropReason,
-    Links,
-    Role,
-    joined,
-    links_of,
+from cotext.corpora.readers.subtitles.aligned_lines import (
+    PlainText,
+    line_links,
+    lone_pairs,
+    with_sides,
 )
-from cotext.corpora.readers.subtitles.opus import document_name, film_id
+from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, DropReason, Links, Role, links_of
+from cotext.corpora.readers.subtitles.opus_files import document_name, film_id
 from cotext.corpora.readers.subtitles.sentence_numbers import Spans, numbering
 from cotext.corpora.readers.text.batches import Columns, whole_documents
 from cotext.corpora.readers.text.line_files import aligned_batches, by_stem, id_names
 from cotext.documents import Langs
 from cotext.examples import SEPARATOR
+from cotext.normalizers.bulk import joined
 from cotext.normalizers.windows import split_window
 
 __all__ = ["claim", "id_names", "read"]
@@ -49,7 +48,8 @@ def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Lin
     cleaners = [PlainText(lang) for lang in langs]
     batches = aligned_batches([*pair, *files[2:]], langs)
     if files[2:]:
-        yield from _films(files[2], batches, cleaners, langs)
+        for table in _films(files[2], batches, cleaners, langs):
+            yield from with_sides(table, langs, monolingual)
         return
     (name,), count = id_names(files, langs), 0
     for sides in batches:
@@ -63,7 +63,7 @@ def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Lin
 
 def _films(
     ids: InputFile, batches: Iterator[Columns], cleaners: list[PlainText], langs: Langs
-) -> Iterator[Links]:
+) -> Iterator[pa.Table]:
     def with_fields(batch: Columns) -> Columns:
         split = pc.split_pattern(batch[2], "\t")
         if pc.min(split.value_lengths()).as_py() < 4:
@@ -84,14 +84,13 @@ def _films(
             spans = [Spans.of(numbers) for numbers in listed[::step]]
         except pa.ArrowInvalid:
             raise ids.error(f"each line must have {_IDS_FIELDS}") from None
-        table = links_of(
+        yield links_of(
             cleaners[0](first),
             cleaners[1](second),
             own_id=pa.array(film_id(*names[::step]) for names in films).take(documents),
             group_id=pa.array(names[::step][0].film for names in films).take(documents),
             **numbering(spans[0], spans[1], documents),
         )
-        yield Links(table)
 
 
 def _windows(sides: Columns, cleaners: list[PlainText], name: str, before: int) -> pa.Table:
@@ -118,5 +117,5 @@ def _windows(sides: Columns, cleaners: list[PlainText], name: str, before: int) 
         group_id=ids,
         opens=positions == 0,
         role=np.where(positions == sizes[lines] - 1, roles, Role.CONTEXT),
-        fate=np.where(unequal, DropReason.UNEQUAL_WINDOWS, DropReason.KEPT)[lines],
+        reason=np.where(unequal, DropReason.UNEQUAL_WINDOWS, DropReason.KEPT)[lines],
     )

@@ -1,159 +1,118 @@
 """OPUS subtitles: XCES alignments and the documents that they link, in zips or in folders."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
+import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from cotext.corpora.input_files import InputFile
 from cotext.corpora.language_labels import (
-    OneScript,
     WrongLanguageError,
-    asked_for,
-    chosen_label,
     require_language,
-    same_variant,
 )
 from cotext.corpora.pieces import Files
-from cotext.corpora.readers.markup import root_name
-from cotext.corpora.readers.subtitles.links import Counted, Found, Links, Skipped, links_of
+from cotext.corpora.readers.subtitles.links import Counted, Found, Links, Part, Skipped, links_of
 from cotext.corpora.readers.subtitles.opus_alignments import LinkGroup, link_groups
 from cotext.corpora.readers.subtitles.opus_documents import (
     UNKNOWN_TIME,
     Transcript,
     read_transcript,
 )
+from cotext.corpora.readers.subtitles.opus_files import (
+    DocumentName,
+    document_name,
+    film_id,
+    id_names,
+    in_variants,
+    is_alignment,
+    is_document,
+    linked_files,
+    longest_versions,
+    own_name,
+    separate_corpora,
+    shelve,
+    split_files,
+)
 from cotext.corpora.readers.subtitles.sentence_numbers import Spans, numbering
 from cotext.documents import Langs
 from cotext.errors import CotextError
 from cotext.normalizers.bulk import clean_all
-from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES, language_code
+from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES
 
-# LANG/YEAR/FILM/SUBTITLE.xml in OpenSubtitles, LANG/FILM.xml elsewhere.
-# A language is no film: `raw/2018/en/a.xml` has the second form, under two other folders.
-_LAYOUT = re.compile(
-    r"(?:^|/)(?P<lang>[a-z]{2,3}(?:_[a-z0-9]{2,4})?)/"
-    r"(?:\d+/(?![a-z]{2}(?:_[a-z]{2,4})?/)(?P<film>[^/]+)/)?(?P<stem>[^/]+)\.xml(?:\.gz)?\Z",
-    re.IGNORECASE,
-)
-# v2024 may add the series, season and number to an episode, and has it under the bare id too.
-_EPISODE = re.compile(r"(\d+)(?:_\d+){3}")
+__all__ = ["claim", "id_names", "linked_files", "read", "read_part", "split_files"]
+_FILMS_IN_A_PART = 100
+_BYTES_OF_LINKS_IN_A_PART = 2 << 20  # some 40,000 links
 _DOCUMENTS_TO_TELL_LANGUAGE = 5
 _SENTENCES_TO_SCREEN = 12
 
 
-@dataclass(frozen=True, slots=True)
-class DocumentName:
-    lang: str
-    film: str
-    stem: str
+class _LinkedFilms(msgspec.Struct):
+    """What a `Part` of pairs is given. One of monolingual text is given nothing."""
 
-
-def document_name(path: str) -> DocumentName | None:
-    if not (match := _LAYOUT.search(path.replace("\\", "/"))):
-        return None
-    # `ze_en` and `ze_zh` are the halves of subtitles that show both languages.
-    lang = language_code(match["lang"].removeprefix("ze_").partition("_")[0]) or match["lang"]
-    episode = _EPISODE.fullmatch(match["film"] or "")
-    film = episode[1] if episode else match["film"] or match["stem"]
-    return DocumentName(lang, film, match["stem"])
-
-
-def film_id(first: DocumentName, second: DocumentName | None = None) -> str:
-    stems = dict.fromkeys(name.stem for name in (first, second) if name)
-    return "/".join(dict.fromkeys([first.film, "-".join(stems)]))
+    alignment: str  # its name
+    langs: Langs
+    groups: list[LinkGroup]
 
 
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
-    claimed = _in_variants([f for f in files if is_document(f) or _is_alignment(f)], langs)
-    for corpus in _corpora(claimed) if claimed else ():
+    claimed = in_variants([f for f in files if is_document(f) or is_alignment(f)], langs)
+    for corpus in separate_corpora(claimed) if claimed else ():
         _require_languages(shelve(list(filter(is_document, corpus))), langs)
         yield corpus
 
 
-def split_files(files: Files) -> Files:
-    return tuple(file for file in files if not is_document(file))
+def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Found]:
+    """Only the alignments are read here. The documents are left to parts of some films each."""
+    documents = dict.fromkeys(filter(is_document, files))
+    shelf, places = shelve(list(documents)), {file: place for place, file in enumerate(files)}
+    used: set[DocumentName] = set()
+
+    def part(names: Sequence[DocumentName], given: bytes) -> Part:
+        used.update(names)
+        return Part([places[shelf[name]] for name in names], given)
+
+    for alignment in (file for file in files if file not in documents):
+        if not shelf:
+            cause = "none of the documents that it aligns is among the inputs"
+            yield Skipped(alignment.name, cause)
+            continue
+        for groups in _batches(alignment):
+            names = [document_name(path) for group in groups for path in group.documents]
+            linked = [name for name in names if name in shelf and name.lang in langs]
+            yield part(linked, msgspec.msgpack.encode(_LinkedFilms(alignment.name, langs, groups)))
+    for lang in monolingual:
+        chosen, others = longest_versions(shelf, lang)
+        yield Counted("monolingual films", {"another version": others})
+        for first in range(0, len(chosen), _FILMS_IN_A_PART):
+            yield part(chosen[first : first + _FILMS_IN_A_PART], b"")
+    unused = len(documents) - len(used)
+    yield Counted("subtitle files", {None: len(used), "in no alignment of these languages": unused})
 
 
-def linked_files(files: Files) -> Files:
-    """The alignments and the documents that they link. Other documents are not held out."""
-    alignments = split_files(files)
-    paths = (path for file in alignments for group in link_groups(file) for path in group.documents)
-    names = set(map(document_name, paths))
-    return tuple(f for f in files if f in alignments or document_name(_whole_name(f)) in names)
+def read_part(files: Files, given: bytes) -> Iterator[Found]:
+    shelf = shelve(files)
+    if given:
+        films = msgspec.msgpack.decode(given, type=_LinkedFilms)
+        for group in films.groups:
+            yield from _read_film(films.alignment, group, shelf, films.langs)
+    else:
+        for name, file in shelf.items():
+            yield from _read_monolingual(file, name)
 
 
-def id_names(files: Files, langs: Langs) -> dict[str, InputFile]:
-    """Those of the films that have a name alone. OpenSubtitles' ids are the same everywhere."""
-    shelf = shelve(list(filter(is_document, files)))
-    return {_own(name, file).film: file for name, file in shelf.items() if name.film == name.stem}
-
-
-def is_document(file: InputFile) -> bool:
-    """By its name where that is enough: a zip has too many members to look into each."""
-    match = _LAYOUT.search(_whole_name(file))
-    if match and match["film"] and match["stem"].isdecimal():
-        return True
-    try:
-        return bool(match) and root_name(file) == "document"
-    except CotextError:
-        return True  # a broken document costs only its own film
-
-
-def _is_alignment(file: InputFile) -> bool:
-    return file.plain_name.suffix.lower() == ".xml" and root_name(file) == "cesalign"
-
-
-def _whole_name(file: InputFile) -> str:
-    return file.member or file.path.absolute().as_posix()
-
-
-def _own(name: DocumentName, file: InputFile) -> DocumentName:
-    return replace(name, film=name.film + file.id_suffix) if name.film == name.stem else name
-
-
-def _in_variants(files: list[InputFile], langs: Langs) -> Files:
-    """Less the documents and alignments of another script or region than the one asked for."""
-    labels = {file: _labels(file) for file in files}
-    found = {
-        label: file for file in files for label in labels[file] if language_code(label) in langs
-    }
-    unwanted, scripts = set(), OneScript()
-    for label, file in found.items():
-        lang = language_code(label) or label
-        if asked_for(file.variants, lang) == lang:
-            scripts.require(file, label)
-        elif not (best := chosen_label(file, tuple(found), lang)) or not same_variant(label, best):
-            unwanted.add(label)
-    return tuple(file for file in files if unwanted.isdisjoint(labels[file]))
-
-
-def _labels(file: InputFile) -> list[str]:
-    """The names of the language folders that a file is in, or that its first film links."""
-    paths: Sequence[str] = [_whole_name(file)]
-    if not is_document(file):
-        paths = next((group.documents for group in link_groups(file)), ())
-    return [match["lang"] for path in paths if (match := _LAYOUT.search(path))]
-
-
-def _corpora(files: Files) -> list[Files]:
-    """One, unless folders that each have an alignment hold documents of the same names."""
-    homes = {PurePosixPath(file.name).parent for file in files if not is_document(file)}
-    if len(homes) < 2:
-        return [files]
-    by_home = defaultdict(list)
-    for file in files:
-        above = (folder for folder in PurePosixPath(file.name).parents if folder in homes)
-        by_home[next(above, None)].append(file)
-    shelves = [shelve(list(filter(is_document, each))) for each in by_home.values()]
-    if None in by_home or not all(shelves) or sum(map(len, shelves)) == len(set().union(*shelves)):
-        return [files]
-    return list(map(tuple, by_home.values()))
+def _batches(alignment: InputFile) -> Iterator[list[LinkGroup]]:
+    groups: list[LinkGroup] = []
+    for group in link_groups(alignment):
+        groups.append(group)
+        size = sum(len(each.links) for each in groups)
+        if size >= _BYTES_OF_LINKS_IN_A_PART or len(groups) == _FILMS_IN_A_PART:
+            yield groups
+            groups = []
+    if groups:
+        yield groups
 
 
 def _require_languages(shelf: dict[DocumentName, InputFile], langs: Langs) -> None:
@@ -182,46 +141,22 @@ def _transcript(file: InputFile, lang: str) -> Transcript:
     return transcript
 
 
-def shelve(documents: Sequence[InputFile]) -> dict[DocumentName, InputFile]:
-    """Documents by the name that alignments give them; raw ones before tokenised ones."""
-    shelf: dict[DocumentName, InputFile] = {}
-    # Counted, because a folder above both kinds may be called `raw` too.
-    for file in sorted(
-        documents, key=lambda file: -str(file).replace("\\", "/").split("/").count("raw")
-    ):
-        if name := document_name(_whole_name(file)):
-            shelf.setdefault(name, file)
-    return shelf
-
-
-def longest_versions(
-    shelf: dict[DocumentName, InputFile], lang: str
-) -> tuple[list[DocumentName], int]:
-    """Each film's largest document in `lang`, and how many others there are."""
-    films = defaultdict(list)
-    for name in shelf:
-        if name.lang == lang:
-            films[name.film].append(name)
-    chosen = [max(names, key=lambda name: shelf[name].size) for _, names in sorted(films.items())]
-    return chosen, sum(map(len, films.values())) - len(chosen)
-
-
-def read_film(
-    alignment: InputFile, group: LinkGroup, shelf: dict[DocumentName, InputFile], langs: Langs
+def _read_film(
+    alignment: str, group: LinkGroup, shelf: dict[DocumentName, InputFile], langs: Langs
 ) -> list[Found]:
     """The links of a film, or why there are none."""
 
     def skip(skipped: Skipped, reason: str) -> list[Found]:
         return [skipped, Counted("films", {reason: 1})]
 
-    label = f"{alignment.name} ({PurePosixPath(*PurePosixPath(group.documents[0]).parts[-4:])})"
+    label = f"{alignment} ({PurePosixPath(*PurePosixPath(group.documents[0]).parts[-4:])})"
     names = [name for path in group.documents if (name := document_name(path))]
     if len(names) != 2:
         cause = "fromDoc and toDoc must be LANG/YEAR/FILM/ID.xml or LANG/FILM.xml"
         return skip(Skipped(label, cause), "unreadable")
     if sorted(name.lang for name in names) != list(langs):
         cause = f"aligns {names[0].lang} with {names[1].lang}"
-        return skip(Skipped(alignment.name, cause), "other languages")
+        return skip(Skipped(alignment, cause), "other languages")
     transcripts = []
     for name in names:
         if name not in shelf:
@@ -234,12 +169,12 @@ def read_film(
         except CotextError as error:
             return skip(Skipped.of(shelf[name], error), "unreadable")
     try:
-        return [Links(_links(group, [_own(name, shelf[name]) for name in names], transcripts))]
+        return [Links(_links(group, [own_name(name, shelf[name]) for name in names], transcripts))]
     except ValueError as error:
         return skip(Skipped(label, str(error)), "unreadable")
 
 
-def read_monolingual(file: InputFile, name: DocumentName) -> Iterator[Found]:
+def _read_monolingual(file: InputFile, name: DocumentName) -> Iterator[Found]:
     try:
         transcript = _transcript(file, name.lang)
     except CotextError as error:
@@ -247,7 +182,7 @@ def read_monolingual(file: InputFile, name: DocumentName) -> Iterator[Found]:
         reason = "wrong language" if isinstance(error, WrongLanguageError) else "unreadable"
         yield Counted("monolingual films", {reason: 1})
         return
-    name = _own(name, file)
+    name = own_name(name, file)
     times = _times(transcript.starts, transcript.ends)
     table = links_of(transcript.texts, None, own_id=film_id(name), group_id=name.film, **times)
     yield Links(table, name.lang)

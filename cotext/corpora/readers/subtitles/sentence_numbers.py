@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cotext.corpora.readers.subtitles.links import DropReason, joined
+from cotext.corpora.readers.subtitles.links import DropReason
+from cotext.normalizers.bulk import joined
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,15 +65,15 @@ def numbering(first: Spans, second: Spans, documents: np.ndarray | None = None) 
     steps = np.cumsum(1 + jumps)
     numbers = joined(first.join(first.names, "+"), "-", second.join(second.names, "+"))
 
-    fate = np.full(count, DropReason.REPEATED_LINK, np.uint8)
+    reason = np.full(count, DropReason.REPEATED_LINK, np.uint8)
     keys = documents * count + pc.dictionary_encode(numbers).indices.to_numpy()
-    fate[np.unique(keys, return_index=True)[1]] = DropReason.KEPT
+    reason[np.unique(keys, return_index=True)[1]] = DropReason.KEPT
     for side in (first, second):
-        fate[(side.sizes > 0) & (side.lowest < 0)] = DropReason.MISSING_SENTENCE
+        reason[(side.sizes > 0) & (side.lowest < 0)] = DropReason.MISSING_SENTENCE
     return {
         "opens": opens,
         "position": steps - np.maximum.accumulate(np.where(opens, steps, 0)),
         "numbers": numbers,
         "bead": joined(first.sizes, "-", second.sizes),
-        "fate": fate,
+        "reason": reason,
     }

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from cotext.corpora.input_files import InputFile
 from cotext.corpora.readers.subtitles import opus_documents
-from cotext.corpora.readers.subtitles.opus import DocumentName, document_name
 from cotext.corpora.readers.subtitles.opus_alignments import link_groups
 from cotext.corpora.readers.subtitles.opus_documents import read_transcript
+from cotext.corpora.readers.subtitles.opus_files import DocumentName, document_name
 from cotext.errors import CotextError
 from tests import raw_files
 from tests.raw_files import dropped, pairs, rows
