@@ -1,35 +1,29 @@
 """The learn and align stages, for films that came as cues."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
 
 from cotext.builders.executors import Task, Workers
-from cotext.builders.lexicons import cached_lexicon, load_lexicon
+from cotext.builders.lexicons import cached_lexicon, load_lexicon, sample_size
 from cotext.builders.subtitles.parse import FILMS, CueFilm, films_in, save
 from cotext.cache import cache_entry, key_of
 from cotext.corpora.readers.subtitles.links import Film, Links, links_of
 from cotext.documents import Bead, Langs
-from cotext.normalizers.alignment import LEARNING_SENTENCES
 from cotext.normalizers.alignment.timed import align_subtitles, on_one_clock
 from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES
 
 
 def align_films(
-    workers: Workers, films: Sequence[CueFilm], training: Iterable[CueFilm], langs: Langs
+    workers: Workers, films: Sequence[CueFilm], training: Sequence[CueFilm], langs: Langs
 ) -> dict[Path, Path]:
     """For each folder of `films`, the folder of their links.
 
     The lexicon is learnt from as many of the first `training` films as it needs.
     """
-    sample, sentences = [], 0
-    for film in training:
-        if sentences >= LEARNING_SENTENCES:
-            break
-        sample.append(film)
-        sentences += sum(film.lengths)
+    sample = training[: sample_size(sum(film.lengths) for film in training)]
     lexicon = cached_lexicon(
         [(film.folder.name, film.number) for film in sample],
         lambda: [on_one_clock(*film.read().sides) for film in sample],

@@ -3,7 +3,6 @@
 A `LinkBatch` is screened into a `Screened`, which is divided into the `SplitRows` of each split.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
@@ -14,7 +13,8 @@ import pyarrow as pa
 from cotext.builders.batch_files import CachedBatch, cached_batches
 from cotext.builders.counts import DropCounts
 from cotext.builders.subtitles.parse import Parsed
-from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, DropReason, Role
+from cotext.corpora.drop_reasons import DropReason, count_reasons
+from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, Role
 from cotext.corpora.recipe import Source
 from cotext.normalizers.bulk import joined
 
@@ -125,8 +125,3 @@ def screen(
         .dropping(overlaps < np.float32(min_overlap), DropReason.LOW_OVERLAP)
         .dropping(scores < np.float32(min_score), DropReason.LOW_SCORE)
     )
-
-
-def count_reasons(reasons: np.ndarray) -> Counter[str | None]:
-    counts = enumerate(np.bincount(reasons).tolist())
-    return Counter({DropReason(reason).label: count for reason, count in counts if count})

@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from cotext.builders.counts import DropCounts
-from cotext.builders.subtitles.blocks import Screened, count_reasons
-from cotext.corpora.readers.subtitles.links import DropReason, Role
+from cotext.builders.subtitles.blocks import Screened
+from cotext.corpora.drop_reasons import DropReason, count_reasons
+from cotext.corpora.readers.subtitles.links import Role
 from cotext.normalizers.continuations import join_continuations
 from cotext.normalizers.versions import FILM_VERSIONS, SentenceKeys, VersionRule
 

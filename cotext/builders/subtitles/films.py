@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
 import pyarrow as pa
@@ -70,7 +69,7 @@ def find_films(
     candidates = GroupMembers(
         own_groups, merits, sentences, expendable=expendable, keys_of=film_keys
     )
-    groups = group_documents(candidates, cast(Langs, tuple(views)), FILM_VERSIONS, earlier)
+    groups = group_documents(candidates, list(views), FILM_VERSIONS, earlier)
     renamed: dict[str, str] = {}
     given: dict[str, int] = {}
     for own, leader, split in zip(group_ids, groups.leaders.tolist(), splits, strict=True):

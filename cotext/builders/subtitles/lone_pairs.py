@@ -8,7 +8,8 @@ import pyarrow as pa
 
 from cotext.builders.splits.plan import TRAIN, HeldOut, SplitPlan, pair_keys, text_key
 from cotext.builders.subtitles.blocks import Screened, SplitRows
-from cotext.corpora.readers.subtitles.links import SIDES, DropReason, Role
+from cotext.corpora.drop_reasons import DropReason
+from cotext.corpora.readers.subtitles.links import SIDES, Role
 from cotext.normalizers.bulk import hashes_of, joined
 from cotext.normalizers.fingerprints import fingerprints, is_among
 from cotext.normalizers.versions import FILM_VERSIONS, MIN_SHARE

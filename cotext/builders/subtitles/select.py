@@ -19,7 +19,8 @@ from cotext.builders.subtitles.lone_pairs import (
     without_pairs_given_twice,
 )
 from cotext.builders.subtitles.versions import Verdicts, judge_documents
-from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, SIDES, DropReason
+from cotext.corpora.drop_reasons import DropReason
+from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, SIDES
 from cotext.corpora.recipe import Subtitles
 
 _SPLITS = [TRAIN, *DRAWN_SPLITS]

@@ -19,7 +19,6 @@ from cotext.builders.subtitles.select import Sifted, select_pairs, select_window
 from cotext.corpora.pieces import Piece
 from cotext.corpora.readers.subtitles import READERS
 from cotext.corpora.recipe import Subtitles
-from cotext.errors import CotextError
 
 _TABLE = "subtitles"  # of the recipe
 _UNITS = (
@@ -120,9 +119,4 @@ def _refuse_if_empty(job: Job, corpus: Subtitles, counts: DropCounts) -> None:
         return
     if counts.kept("monolingual windows") and not tried_pairs:
         return
-    causes = [f"{name}: {reason}" for name, reason in list(job.skipped_files.items())[:3]]
-    causes += counts.describe_drops(["subtitle files", "films", "pairs"])
-    raise CotextError(
-        f"no {'-'.join(corpus.pair)} sentence pairs to release: "
-        + ("; ".join(causes) or "the input holds no text")
-    )
+    raise job.nothing_to_release(corpus.pair, counts)

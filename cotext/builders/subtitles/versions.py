@@ -9,7 +9,7 @@ import numpy as np
 
 from cotext.builders.subtitles.documents import Documents
 from cotext.builders.subtitles.films import Films
-from cotext.corpora.readers.subtitles.links import DropReason
+from cotext.corpora.drop_reasons import DropReason
 from cotext.normalizers.versions import MIN_SHARE
 
 

@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cotext.corpora.drop_reasons import DropReason
 from cotext.corpora.input_files import InputFile
 from cotext.documents import ContrastiveItem, Side
 from cotext.errors import CotextError
@@ -27,30 +28,6 @@ class Role(IntEnum):
     ALONE = auto()  # a pair without context
     CONTEXT = auto()  # an earlier pair of an `_eos` window, which is no row itself
     WINDOW = auto()  # the last pair of an `_eos` window
-
-
-class DropReason(IntEnum):
-    """Whether a link or a film is kept, and if not, why."""
-
-    KEPT = 0
-    UNALIGNED = auto()
-    MISSING_SENTENCE = auto()
-    REPEATED_LINK = auto()
-    UNEQUAL_WINDOWS = auto()
-    DAMAGED_TEXT = auto()
-    NO_TEXT = auto()
-    LOW_OVERLAP = auto()
-    LOW_SCORE = auto()
-    ALSO_GIVEN_WITH_CONTEXT = auto()
-    ANOTHER_VERSION = auto()
-    HELD_OUT_FILM = auto()
-    IN_A_HELD_OUT_SET = auto()
-    TOO_LITTLE_CONTEXT = auto()
-    NOTHING_KEPT = auto()
-
-    @property
-    def label(self) -> str | None:
-        return self.name.lower().replace("_", " ").replace("held out", "held-out") if self else None
 
 
 LINKS = pa.schema(

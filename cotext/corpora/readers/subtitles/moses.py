@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cotext.corpora.drop_reasons import DropReason
 from cotext.corpora.input_files import InputFile
 from cotext.corpora.pieces import Files
 from cotext.corpora.readers.subtitles.aligned_lines import (
@@ -15,7 +16,7 @@ from cotext.corpora.readers.subtitles.aligned_lines import (
     lone_pairs,
     with_sides,
 )
-from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, DropReason, Links, Role, links_of
+from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, Links, Role, links_of
 from cotext.corpora.readers.subtitles.opus_files import document_name, film_id
 from cotext.corpora.readers.subtitles.sentence_numbers import Spans, numbering
 from cotext.corpora.readers.text.batches import Columns, whole_documents

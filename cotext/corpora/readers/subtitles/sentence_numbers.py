@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cotext.corpora.readers.subtitles.links import DropReason
+from cotext.corpora.drop_reasons import DropReason
 from cotext.normalizers.bulk import joined
 
 
