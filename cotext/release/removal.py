@@ -19,7 +19,7 @@ class IdSet:
 
     @classmethod
     def of(cls, columns: Iterable[pa.Array]) -> Self:
-        return cls(map(_hashes, columns))
+        return cls(map(hashes_of_ids, columns))
 
     def __len__(self) -> int:
         return len(self._hashes)
@@ -30,7 +30,7 @@ class IdSet:
     def has(self, ids: pa.Array) -> np.ndarray:
         if not len(self):
             return np.zeros(len(ids), bool)
-        keys = _hashes(ids)
+        keys = hashes_of_ids(ids)
         order = np.argsort(keys)  # a search in order is several times faster
         found = np.empty(len(keys), bool)
         nearest = self._hashes.take(np.searchsorted(self._hashes, keys[order]), mode="clip")
@@ -65,7 +65,7 @@ def without_context(rows: pa.RecordBatch, removed: IdSet) -> pa.RecordBatch:
     return _with_columns(rows, columns | {"slot": pa.array(slots)})
 
 
-def _hashes(ids: pa.Array) -> np.ndarray:
+def hashes_of_ids(ids: pa.Array) -> np.ndarray:
     encoded = ids.fill_null("").cast(pa.binary()).to_numpy(zero_copy_only=False)
     return np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(ids))
 
