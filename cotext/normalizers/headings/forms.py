@@ -1,4 +1,4 @@
-"""The forms that a heading takes inside a paragraph, and how far each can be believed."""
+"""The forms that a heading takes inside a paragraph, and the confidence in each."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,8 +9,8 @@ from functools import lru_cache
 import regex
 
 from cotext.documents import Passage
-from cotext.normalizers.headings.heading_tables import MEMO_SIZE, heading_words, lexicon
-from cotext.normalizers.headings.mapper import HeadingMapper, Reading
+from cotext.normalizers.headings.heading_tables import MEMO_SIZE, heading_table, heading_words
+from cotext.normalizers.headings.mapper import HeadingMapper, HeadingMatch
 from cotext.normalizers.sentences import opens_sentence
 
 _SENTENCE_END = re.compile(
@@ -35,10 +35,10 @@ _LONGEST_HEADING = 72
 _CAPITALISED_NOUNS = ("de", "lb")
 
 
-class Belief(IntEnum):
-    FAINT = 0  # needs headings like it, and must open a later section than the one it is in
-    LIKELY = 1  # needs headings like it, and must not open an earlier section
-    SURE = 2
+class Confidence(IntEnum):
+    LOW = 0  # needs headings like it, and must open a later section than the one it is in
+    MEDIUM = 1  # needs headings like it, and must not open an earlier section
+    HIGH = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +48,12 @@ class RunIn:
     heading: str
     start: int
     end: int
-    reading: Reading
+    reading: HeadingMatch
     style: tuple[str, bool]  # what sets it off, and whether it is in capitals
-    belief: Belief
+    confidence: Confidence
 
 
-class Finder:
+class HeadingFinder:
     """Searches a paragraph. `unmarked` adds headings with no stop before or colon after."""
 
     def __init__(
@@ -138,9 +138,11 @@ class Finder:
                 return run_in
             if self.lang in _CAPITALISED_NOUNS:
                 return None
-        elif not self.unmarked or run_in.belief != Belief.SURE:
+        elif not self.unmarked or run_in.confidence != Confidence.HIGH:
             return None
-        return replace(run_in, belief=Belief.LIKELY if " " in run_in.heading else Belief.FAINT)
+        return replace(
+            run_in, confidence=Confidence.MEDIUM if " " in run_in.heading else Confidence.LOW
+        )
 
     def _known(self, start: int, first: int) -> RunIn | None:
         """The longest run of heading words that is set off from what follows it."""
@@ -151,7 +153,9 @@ class Finder:
             inner = self._known(words[1].start(), words[1].start())
             if inner and inner.reading.strong and inner.heading[0].isupper():  # RÉSUMÉ OBJECTIF:
                 heading = text[first : ends[0]]
-                return RunIn(heading, start, inner.start, Reading("ABS"), inner.style, Belief.SURE)
+                return RunIn(
+                    heading, start, inner.start, HeadingMatch("ABS"), inner.style, Confidence.HIGH
+                )
         fitting = self._words_before_prose(words)
         for end in (*reversed(ends[:fitting]), *reversed(ends[fitting:])):
             mark, after = _mark_at(text, end)
@@ -167,9 +171,9 @@ class Finder:
                 continue
             if heading in self.runs:
                 mark = "emphasis"
-            belief = self._belief(heading, reading, mark, start, end, after)
-            if belief is not None:
-                return RunIn(heading, start, after, reading, (mark, heading.isupper()), belief)
+            confidence = self._confidence(heading, reading, mark, start, end, after)
+            if confidence is not None:
+                return RunIn(heading, start, after, reading, (mark, heading.isupper()), confidence)
         return None
 
     def _heading_words_at(self, position: int) -> list[regex.Match[str]]:
@@ -194,9 +198,9 @@ class Finder:
                 return index
         return len(words)
 
-    def _belief(
-        self, heading: str, reading: Reading, mark: str, start: int, end: int, after: int
-    ) -> Belief | None:
+    def _confidence(
+        self, heading: str, reading: HeadingMatch, mark: str, start: int, end: int, after: int
+    ) -> Confidence | None:
         text = self.passage.text
         if heading[0].islower() and not (mark == "colon" and reading.strong):
             return None
@@ -205,24 +209,24 @@ class Finder:
         if after == len(text) and start > 0 and mark != "colon":
             return None
         if mark == "bare":
-            return self._bare_belief(heading, reading, start, end, after)
+            return self._bare_confidence(heading, reading, start, end, after)
         if mark == "emphasis" or self._repeats_label(heading, start):
-            return Belief.SURE
+            return Confidence.HIGH
         plain = not reading.respelt and not _is_connective(heading_words(heading)[0], self.lang)
         if mark == "stop" and start > 0 and " " in heading:  # "Case series." may be a sentence
-            return Belief.LIKELY if plain else None
+            return Confidence.MEDIUM if plain else None
         if plain and (reading.strong or self.mapper.is_summary(heading, self.lang)):
-            return Belief.SURE
+            return Confidence.HIGH
         if mark == "colon" and (
             (heading.isupper() and len(heading) > 5)
             or ((start == 0 or reading.strong) and opens_sentence(text, after, self.lang))
         ):
-            return Belief.SURE
-        return Belief.LIKELY if mark == "colon" or start == 0 or plain else None
+            return Confidence.HIGH
+        return Confidence.MEDIUM if mark == "colon" or start == 0 or plain else None
 
-    def _bare_belief(
-        self, heading: str, reading: Reading, start: int, end: int, after: int
-    ) -> Belief | None:
+    def _bare_confidence(
+        self, heading: str, reading: HeadingMatch, start: int, end: int, after: int
+    ) -> Confidence | None:
         """Only the capital after it shows a heading: "Findings The mean", not "Results were"."""
         text, words = self.passage.text, heading_words(heading)
         if reading.respelt or _is_connective(words[0], self.lang):
@@ -230,28 +234,28 @@ class Finder:
         if _is_caseless(heading):
             if not reading.strong:
                 return None
-            return Belief.SURE if text[end] == " " else Belief.FAINT
+            return Confidence.HIGH if text[end] == " " else Confidence.LOW
         if text[after].isdigit():
-            return Belief.FAINT if reading.strong or heading.isupper() else None
+            return Confidence.LOW if reading.strong or heading.isupper() else None
         if not (text[after].isupper() or text[after] in '¿«“"'):
             return None
         following = text[after : after + _LONGEST_HEADING].split(" ", 2)
         if heading.isupper() and " ".join(following[:2]).isupper() and not start:
-            return Belief.FAINT if reading.strong else None  # the whole text may be in capitals
+            return Confidence.LOW if reading.strong else None  # the whole text may be in capitals
         opens = opens_sentence(text, after, self.lang)
         if not reading.strong:
             if heading.isupper() or opens:
-                return Belief.LIKELY
+                return Confidence.MEDIUM
             is_word = following[0][1:].islower() and self.lang not in _CAPITALISED_NOUNS
-            return Belief.LIKELY if is_word else None
+            return Confidence.MEDIUM if is_word else None
         if opens or heading.isupper() or end == after or self._repeats_label(heading, start):
-            return Belief.SURE
+            return Confidence.HIGH
         if reading.kind == "ABS" and start == 0:
-            return Belief.SURE
-        if self.lang in _CAPITALISED_NOUNS or words[-1] in lexicon(self.lang).modifiers:
-            return Belief.LIKELY
+            return Confidence.HIGH
+        if self.lang in _CAPITALISED_NOUNS or words[-1] in heading_table(self.lang).modifiers:
+            return Confidence.MEDIUM
         in_prose = following[0][1:].islower() and len(following) > 1 and following[1].islower()
-        return Belief.SURE if in_prose else Belief.LIKELY
+        return Confidence.HIGH if in_prose else Confidence.MEDIUM
 
     def _unknown(self, start: int, first: int) -> RunIn | None:
         """A heading with words that the tables lack, shown by its form alone."""
@@ -272,25 +276,25 @@ class Finder:
         reading = self.mapper.read(heading, self.lang)
         style = ("emphasis" if emphasised else mark, heading.isupper())
         if self._repeats_label(heading, start) and mark != "bare":
-            belief = Belief.SURE
+            confidence = Confidence.HIGH
         elif not (_is_wordy(heading) or (reading.complete and reading.strong)):
             return None
         elif emphasised:
             if not (alone or mark == "colon" or (start == 0 and text[after].isupper())):
                 return None
             is_sure = mark == "end" or first > start or (reading.kind and mark == "colon")
-            belief = Belief.SURE if is_sure else Belief.LIKELY
+            confidence = Confidence.HIGH if is_sure else Confidence.MEDIUM
         elif heading.isupper():
-            belief = Belief.SURE if reading.kind and reading.strong else Belief.LIKELY
+            confidence = Confidence.HIGH if reading.kind and reading.strong else Confidence.MEDIUM
         elif (
             text[after].isupper()
             and not _is_connective(heading_words(heading)[0], self.lang)
             and (reading.kind or (start == 0 and heading.count(" ") < 4))
         ):
-            belief = Belief.FAINT
+            confidence = Confidence.LOW
         else:
             return None
-        return RunIn(heading, start, after, reading, style, belief)
+        return RunIn(heading, start, after, reading, style, confidence)
 
     def _names_abstract(self, word: regex.Match[str]) -> bool:
         return self.mapper.read(word[1], self.lang).kind == "ABS"
@@ -302,7 +306,7 @@ class Finder:
 
 @lru_cache(maxsize=MEMO_SIZE)
 def _is_connective(word: str, lang: str) -> bool:
-    return all(map(lexicon(lang).is_connective, heading_words(word)))
+    return all(map(heading_table(lang).is_connective, heading_words(word)))
 
 
 def _after_opening(text: str, position: int) -> int:

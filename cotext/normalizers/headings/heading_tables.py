@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 from cotext.normalizers.cleaning import clean, folded_words
 from cotext.normalizers.tables import load_table
 
-Words = tuple[str, ...]
+HeadingWords = tuple[str, ...]
 
 MEMO_SIZE = 1 << 16
 _HAN = re.compile("([\u3400-\u9fff])")
@@ -37,7 +37,7 @@ class Term:
 
 
 @lru_cache(maxsize=MEMO_SIZE)
-def heading_words(heading: str) -> Words:
+def heading_words(heading: str) -> HeadingWords:
     """Folded words. Each Chinese character counts as one, so that Chinese terms are phrases."""
     return tuple(folded_words(_HAN.sub(r" \1 ", _PLURAL_MARK.sub("", clean(heading)))))
 
@@ -69,10 +69,10 @@ class HeadingTable:
         self.summaries = frozenset(self._entries(table.get("summaries", "")))
         self.respell = lru_cache(maxsize=MEMO_SIZE)(self._respell)
 
-    def stems(self, words: Words) -> Words:
+    def stems(self, words: HeadingWords) -> HeadingWords:
         return tuple(map(self._stem, words))
 
-    def respelt_stems(self, words: Words) -> Words:
+    def respelt_stems(self, words: HeadingWords) -> HeadingWords:
         stems = tuple(stem for word in words for stem in self.respell(word))
         if self.holds(stems):
             return stems
@@ -82,10 +82,10 @@ class HeadingTable:
     def is_connective(self, word: str) -> bool:
         return self._terms.get((self._stem(word),)) == Term(Rank.CONNECTIVE)
 
-    def holds(self, stems: Words) -> bool:
+    def holds(self, stems: HeadingWords) -> bool:
         return self._vocabulary.issuperset(stems)
 
-    def terms(self, stems: Words) -> Iterator[Term | None]:
+    def terms(self, stems: HeadingWords) -> Iterator[Term | None]:
         """The longest terms from left to right, and None for each unknown word."""
         start = 0
         while start < len(stems):
@@ -96,7 +96,7 @@ class HeadingTable:
             )
             start = end
 
-    def _respell(self, word: str) -> Words:
+    def _respell(self, word: str) -> HeadingWords:
         """A word's stem, repaired if it is one letter from a known word or is two run together."""
         stem = self._stem(word)
         if stem in self._vocabulary or len(word) < _SHORTEST_MISSPELLING:
@@ -120,11 +120,11 @@ class HeadingTable:
                 return word.removesuffix(ending) + replacement
         return word
 
-    def _entries(self, text: str) -> list[Words]:
+    def _entries(self, text: str) -> list[HeadingWords]:
         """Entries are separated by white space, and the words of a phrase by underscores."""
         return [self.stems(heading_words(entry)) for entry in text.split()]
 
 
 @cache
-def lexicon(lang: str) -> HeadingTable:
+def heading_table(lang: str) -> HeadingTable:
     return HeadingTable(lang)

@@ -9,10 +9,10 @@ from cotext.documents import SectionOrigin, SectionTag
 from cotext.errors import CotextError
 from cotext.normalizers.headings.heading_tables import (
     MEMO_SIZE,
+    HeadingWords,
     Rank,
-    Words,
+    heading_table,
     heading_words,
-    lexicon,
 )
 from cotext.normalizers.tables import load_table, table_names
 
@@ -32,7 +32,7 @@ OVERRIDE_VALUES = (*IMRAD, "ABS", "administrative")
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class HeadingMatch:
     """What the words of a would-be heading say."""
 
     kind: str | None  # a key of the tables, or None if the words do not decide
@@ -45,7 +45,7 @@ class HeadingMapper:
     """Maps headings to sections. `overrides` gives headings as written and their tags."""
 
     def __init__(self, overrides: Mapping[str, str] = MappingProxyType({})) -> None:
-        self._overrides: dict[Words, str] = {}
+        self._overrides: dict[HeadingWords, str] = {}
         for heading, kind in overrides.items():
             if kind not in OVERRIDE_VALUES:
                 choices = ", ".join(OVERRIDE_VALUES)
@@ -62,11 +62,11 @@ class HeadingMapper:
         kind = self._overrides.get(words) or _label_kind(words, lang)
         return _KINDS[kind] if kind else ("ABS", "unmapped")
 
-    def read(self, text: str, lang: str) -> Reading:
+    def read(self, text: str, lang: str) -> HeadingMatch:
         """What text that may not be a heading at all would mean as one."""
         words = heading_words(text)
         if words in self._overrides:
-            return Reading(self._overrides[words], complete=True, strong=True)
+            return HeadingMatch(self._overrides[words], complete=True, strong=True)
         return _read(words, lang)
 
     def knows(self, word: str, lang: str) -> bool:
@@ -79,7 +79,8 @@ class HeadingMapper:
         """Whether a heading names the abstract when it comes first, and else its conclusion."""
         words = heading_words(heading)
         return words not in self._overrides and any(
-            table.stems(words) in table.summaries for table in (lexicon(lang), lexicon("en"))
+            table.stems(words) in table.summaries
+            for table in (heading_table(lang), heading_table("en"))
         )
 
 
@@ -90,7 +91,7 @@ def kind_by_rules(heading: str, lang: str) -> str | None:
 
 def suggest_tag(heading: str, lang: str) -> str | None:
     """The tag that the known words of an unmapped heading point to, for a person to check."""
-    for table in (lexicon(lang), lexicon("en")):
+    for table in (heading_table(lang), heading_table("en")):
         stems = table.respelt_stems(heading_words(heading))
         kinds = [term.kind for term in table.terms(stems) if term and term.kind in OVERRIDE_VALUES]
         if kinds:
@@ -99,7 +100,7 @@ def suggest_tag(heading: str, lang: str) -> str | None:
 
 
 @lru_cache(maxsize=MEMO_SIZE)
-def _label_kind(words: Words, lang: str) -> str | None:
+def _label_kind(words: HeadingWords, lang: str) -> str | None:
     """Labels are sometimes in a language other than their text's, and not only in English."""
     if not words:
         return "ABS"
@@ -113,7 +114,7 @@ def _label_kind(words: Words, lang: str) -> str | None:
 
 
 @lru_cache(maxsize=MEMO_SIZE)
-def _read(words: Words, lang: str) -> Reading:
+def _read(words: HeadingWords, lang: str) -> HeadingMatch:
     reading = _apply_rules(words, lang)
     if lang == "en" or (reading.kind and reading.complete and not reading.respelt):
         return reading
@@ -122,8 +123,8 @@ def _read(words: Words, lang: str) -> Reading:
     )
 
 
-def _apply_rules(words: Words, lang: str) -> Reading:
-    table = lexicon(lang)
+def _apply_rules(words: HeadingWords, lang: str) -> HeadingMatch:
+    table = heading_table(lang)
     stems = table.respelt_stems(words)
     terms = list(table.terms(stems))
     complete = all(terms)
@@ -134,23 +135,23 @@ def _apply_rules(words: Words, lang: str) -> Reading:
     if not complete and not (strong and kind in IMRAD):
         kind = None
     is_strong = bool(strong) or (kind in ("ABS", "H1") and len(terms) == 1)
-    return Reading(kind, complete, is_strong, respelt=stems != table.stems(words))
+    return HeadingMatch(kind, complete, is_strong, respelt=stems != table.stems(words))
 
 
 @lru_cache(maxsize=MEMO_SIZE)
 def _knows(word: str, lang: str) -> bool:
-    table = lexicon(lang)
+    table = heading_table(lang)
     known = all(table.holds(table.respell(part)) for part in heading_words(word))
     return known or (lang != "en" and _knows(word, "en"))
 
 
 @cache
-def _exceptions() -> dict[Words, str]:
+def _exceptions() -> dict[HeadingWords, str]:
     table = load_table("nlm_exceptions")
     return {exception_key(heading_words(label)): kind for kind in table for label in table[kind]}
 
 
-def exception_key(words: Words) -> Words:
+def exception_key(words: HeadingWords) -> HeadingWords:
     """What English labels share when they differ only in plurals, order or connectives."""
-    english = lexicon("en")
+    english = heading_table("en")
     return tuple(sorted(english.stems(tuple(w for w in words if not english.is_connective(w)))))
