@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 Langs = tuple[str, str]  # sorted, as in config names
 SectionTag = Literal["H1", "INT", "OBJ", "MaM", "RES", "CON", "ABS", "US"]
+Domain = Literal["M", "G"]  # medical or general
 SectionOrigin = Literal[
     "title", "heading", "counterpart", "given", "unmapped", "administrative", "none"
 ]
@@ -24,6 +25,8 @@ class Passage:
     text: str
     label: str | None = None  # a heading that the format gives apart from the text
     emphasised: tuple[str, ...] = ()  # the bold or italic runs of `text`, which may be headings
+    category: SectionTag | None = None  # the format's own word on the section that it opens
+    opens_section: bool = False  # although it may have no label
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,31 @@ class Division:
     passages: Sequence[Passage]
     heading: str | None = None
     tag: SectionTag | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Aside:
+    """Key points, a lay summary or the like: not the abstract, and so not read further."""
+
+    lang: str | None
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class BodyHeading:
+    """What a section of an article's body says of itself. Either may be empty."""
+
+    title: str
+    section_type: str  # JATS's `sec-type`
+
+
+@dataclass(frozen=True, slots=True)
+class BodyParagraph:
+    """A paragraph or a caption as a reader found it, not yet cleaned."""
+
+    text: str
+    headings: tuple[BodyHeading, ...] = ()  # of the sections that hold it, outermost first
+    is_caption: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +79,7 @@ class Metadata:
 
 @dataclass(frozen=True, slots=True)
 class Article:
-    """A title and an abstract in any number of languages, neither split nor aligned."""
+    """A title, an abstract and maybe a body in any number of languages, not yet split."""
 
     id: str
     group: str  # the same for an article wherever it is found
@@ -62,7 +90,9 @@ class Article:
     version: int | None = None  # set where later records replace earlier ones
     identifiers: tuple[str, ...] = ()  # its DOI, PMID and the like, as written
     metadata: Metadata | None = None
-    asides: int = 0  # key points, lay summaries and the like, which were not read
+    asides: Sequence[Aside] = ()
+    bodies: Mapping[str, Sequence[BodyParagraph]] | None = None  # None unless they were asked for
+    subject_domain: Domain | None = None  # where the article's journal or subjects tell
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,8 +136,11 @@ class Notice:
     id: str
     reason: str
     version: int | None = None
+    cause: str | None = None  # of an unreadable file, whose name is the id
 
 
+NO_TRANSLATION = "no translation"
+UNREADABLE = "unreadable file"
 DELETION = "deletion notice"
 EXCLUSION = "id to exclude"
 Record = Article | ParallelDocument | ParallelLines | Notice

@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow.compute as pc
 
-from cotext.normalizers.headings.heading_tables import Words, heading_words
+from cotext.normalizers.headings.heading_tables import HeadingWords, heading_words
 from cotext.normalizers.headings.mapper import IMRAD, HeadingMapper, suggest_tag
 from cotext.release.reader import Location, Release, open_release
 
@@ -38,7 +38,7 @@ def headings(release: Location) -> list[UnmappedHeading]:
     """The headings that neither the tables nor the release's recipe map, most frequent first."""
     opened = open_release(release)
     mapper = HeadingMapper((opened.manifest.recipe.get("abstracts") or {}).get("headings", {}))
-    found: dict[Words, _Occurrences] = {}
+    found: dict[HeadingWords, _Occurrences] = {}
     for row, lang, heading, text in _uncertain_headings(opened):
         if row["section_origin"] == "unmapped" or mapper.classify(heading, lang)[1] == "unmapped":
             occurrences = found.setdefault(heading_words(heading), _Occurrences(text))

@@ -22,6 +22,20 @@ _TAG = re.compile(
     r"""|sup|sub|inf)(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*\s*/?>""",
     re.IGNORECASE,
 )
+_SYMBOL_FONT = re.compile(
+    r"""<font\b[^<>]{0,80}?\bface=["']?symbol\b[^<>]{0,80}>((?:[^<>]|</?\w{1,3}>){0,200}?)</font>""",
+    re.IGNORECASE,
+)
+# What Adobe's Symbol font shows for each character of Latin-1.
+_SYMBOLS = str.maketrans(
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ@£³¥´¸¹º»®¬«¯\xad¢²µ¶·×ÖåÞÎÒÓÔâãä¾",
+    "αβχδεφγηιϕκλμνοπθρστυϖωξψζΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ≅≤≥∞×÷≠≡≈→←↔↓↑′″∝∂•⋅√∑⇒∈®©™®©™—",
+)
+_EMAIL_ADDRESS = re.compile(
+    r"(?:mailto:)?(?:\{[^{}@]{1,200}\}|[A-Za-zÀ-ÿ0-9][A-Za-zÀ-ÿ0-9._%+'-]{0,63})"
+    r"(?: ?@ ?| ?[\[(]at[\])] ?)(?=\d{0,9}[A-Za-z]|1\d\d\.)(?:[A-Za-z0-9-]{1,63}\.){1,6}"
+    r"(?:[a-z]{2,24}|COM|ORG|EDU|GOV|NET|(?<=[A-Z]{2}\.)[A-Z]{2})(?![A-Za-z])"
+)
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*[A-Za-z]"  # a terminal's colour code
     "|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
@@ -48,6 +62,8 @@ def clean(text: str) -> str:
     """One line with single spaces, free of mojibake, entities, tags and invisible characters."""
     if "&" in text:
         text = _unescape(text)
+    if "</" in text:
+        text = _SYMBOL_FONT.sub(lambda font: from_symbol_font(font[1]), text)
     if not text.isascii():
         if _MOJIBAKE.search(text):
             text = _fix_encoding(text)
@@ -60,6 +76,18 @@ def clean(text: str) -> str:
         text = _TAG.sub(lambda tag: " " if tag[1] else "", _SCRIPT_TAG.sub(_script, text))
     text = unicodedata.normalize("NFC", text)
     return text.strip() if printable and "  " not in text else " ".join(text.split())
+
+
+def from_symbol_font(text: str) -> str:
+    """Old pages write α as an "a" in the Symbol font. Tags in the text stay as they are."""
+    return re.sub(r"<[^<>]*>|(.)", lambda c: c[1].translate(_SYMBOLS) if c[1] else c[0], text)
+
+
+def without_email_addresses(text: str) -> str:
+    """The same mark stands for each in every language, so that its sentence still aligns."""
+    if "@" in text or "at]" in text or "(at)" in text:
+        return _EMAIL_ADDRESS.sub("[email]", text)
+    return text
 
 
 def superscript(text: str) -> str:

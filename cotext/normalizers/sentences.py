@@ -24,7 +24,14 @@ _ENDING = re.compile(
 _FOLLOWING = re.compile(r"""["'(\[¿¡«»“„‘•\-–— ]{0,4}(?P<word>\w[\w-]{0,40})(?P<next>[ '’,]*.?)""")
 _SYMBOL = re.compile(r"[a-z]{1,4}-?[A-Z]|[a-z]{1,2}\d|[α-ω]\d?-[A-Za-z]")  # mRNA, p53, β-actin
 _LIST_NUMBER = re.compile(r"\(?(?:\d{1,2}|[IVX]{1,4}|[A-Za-z])")
-_ASIDE = re.compile(r"\([^()]{3,120}(?<![.!?])\)\.(?: |$)")  # belongs to the sentence before
+# Belongs to the sentence before, which ends with it or goes on after it.
+_ASIDE = re.compile(r"\((?![ivx]+\))[^()]{3,120}(?:(?<![.!?])\)\.(?: |$)|\)(?:[,;]| [a-zà-ÿ]+\b))")
+# A species and the first of its authors, as in "Cattleya walkeriana (Lindl.) Barb".
+_AUTHORITY = re.compile(
+    r"\b[A-Z][a-z]*\.? [a-z]{2,}(?:um|us|a|is|i|ae|ens|ans|or|ex|oides) "
+    r"(?:\([^()]+\) )?(?:[A-Z][\w.-]*\.? (?:ex |& |et )?){0,3}[A-Z][\w.-]*$"
+)
+_SUBSTANCE = re.compile(r"[a-zà-ÿ-]{3,}(?:ase|[cdlmnrstx]in[ae]?)|.*[α-ω]")  # lipase A, cyclin E
 _UNIT = re.compile(r"[°º˚/\d][A-Z]$")
 _METRIC_UNITS = frozenset(("mm", "cm", "km", "mg", "kg", "ml", "ms", "min"))
 _PLAIN_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -39,6 +46,7 @@ class _Language:
     abbreviations: frozenset[str]
     before_numbers: frozenset[str]
     lettered: frozenset[str]
+    companies: frozenset[str]
     openers: frozenset[str]
     library_splits: Callable[[str], bool]
     beside_ordinals: frozenset[str] = frozenset()
@@ -89,6 +97,14 @@ def _ends_sentence(text: str, start: int, ending: re.Match[str], language: _Lang
         return False
     if _in_brackets(text, start, end) or _ASIDE.match(text, end):
         return False
+    if text[stop] == "." and not _is_opener(following["word"], language):
+        if ending[0].startswith(".)") and _closes_insertion(text, start, stop):
+            return False
+        is_abbreviated = following["next"] == "." and len(following["word"]) > 1
+        if (is_abbreviated or text[end] == "(") and _AUTHORITY.search(
+            text, max(start, stop - _REACH), stop
+        ):
+            return False
     if text[stop] != "." or ending.start("space") > stop + 1:
         return not (first.isdigit() and ending[0].startswith(("..", "…")))
     return _full_stop_ends(word, words, following, language)
@@ -105,6 +121,8 @@ def _full_stop_ends(
     # "5 ms. The", "in CA. The": after a number or in capitals, these are units or names.
     if lowered in language.abbreviations and not (word.isupper() or before[-1:].isdigit()):
         return False
+    if len(word) <= 2 and _is_spaced_abbreviation(before, lowered, following, language):
+        return False
     if language.beside_ordinals and word.isdigit() and not numeric:
         return language.beside_ordinals.isdisjoint((before.lower(), following["word"].lower()))
     if numeric and lowered in language.before_numbers:
@@ -112,17 +130,38 @@ def _full_stop_ends(
     # The word after the opener tells "type A. Le patient" from "J. Le Gall".
     if _is_opener(following["word"], language) and not following["next"][-1:].isupper():
         return following["next"] != "."
-    if lowered == "al" or _is_initial_of_species(word, following):
+    if lowered == "al" or lowered in language.companies or _is_initial_of_species(word, following):
         return False
     if _names_a_thing(word, before, language) and not (numeric and word.islower()):
         return True
     return language.library_splits(f"{word}. {'1' if numeric else 'A'}")
 
 
+def _closes_insertion(text: str, start: int, stop: int) -> bool:
+    """Whether ".)" ends a few words inside a sentence, as in "C. minor (Rchb.f.) Rolfe"."""
+    opening = text.rfind("(", max(start, stop - _REACH), stop)
+    return opening > start and text[opening + 1].isupper() and text.count(" ", opening, stop) < 5
+
+
+def _is_spaced_abbreviation(
+    before: str, word: str, following: re.Match[str], language: _Language
+) -> bool:
+    """Whether the stop is either of those in "т. е." or "z. B."."""
+    if before.endswith(".") and before.lstrip("(").lower() + word in language.abbreviations:
+        return True
+    return (
+        following["next"] == "." and f"{word}.{following['word'].lower()}" in language.abbreviations
+    )
+
+
 def _names_a_thing(word: str, before: str, language: _Language) -> bool:
     """Whether a word that looks abbreviated is a unit, an acronym, or the D of "vitamin D"."""
     if len(word) == 1:
-        return before[-1:].isdigit() or before.lower() in language.lettered
+        noun = before.lstrip("(").rpartition("-")[2].lower()
+        is_named = {noun, noun.removesuffix("s")} & language.lettered or _SUBSTANCE.fullmatch(
+            before
+        )
+        return before[-1:].isdigit() or bool(is_named)
     if word.isupper():
         return word.isalpha() or _UNIT.search(word) is not None
     return _UNIT.search(word) is not None or (before[-1:].isdigit() and word in _METRIC_UNITS)
@@ -169,6 +208,7 @@ def _language(lang: str) -> _Language:
         words("abbreviations"),
         words("before_numbers"),
         words("lettered"),
+        words("companies"),
         words("openers"),
         lru_cache(maxsize=1 << 16)(_library(lang)),
     )

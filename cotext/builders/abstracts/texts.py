@@ -29,7 +29,7 @@ def article_texts(
 ) -> tuple[Bitext, list[str | None]]:
     """Each language's title and abstract, and for each that was there, why it was dropped."""
     bitext: Bitext = ([], [])
-    reasons: list[str | None] = ["not the abstract"] * article.asides
+    reasons: list[str | None] = ["not the abstract"] * len(article.asides)
     for lang, kept in zip(langs, bitext, strict=True):
         found = list(_sections(article.abstracts.get(lang, ()), lang, mapper))
         passages = (each for part in article.abstracts.get(lang, ()) for each in part.passages)

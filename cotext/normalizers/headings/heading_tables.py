@@ -66,6 +66,7 @@ class HeadingTable:
             }
         )
         self.modifiers = frozenset(heading_words(table.get("modifiers", "")))
+        self.verbs = frozenset(heading_words(table.get("verbs", "")))
         self.summaries = frozenset(self._entries(table.get("summaries", "")))
         self.respell = lru_cache(maxsize=MEMO_SIZE)(self._respell)
 

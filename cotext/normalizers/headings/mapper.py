@@ -84,6 +84,15 @@ class HeadingMapper:
         )
 
 
+def kind_of_section_type(section_type: str) -> str | None:
+    """The kind that a JATS `sec-type`, such as `materials|methods`, names."""
+    words = heading_words(section_type)
+    own = load_table("section_types")
+    kind = next((kind for kind in own if "-".join(words) in own[kind]), None)
+    match = _apply_rules(words, "en")
+    return kind or (match.kind if match.complete and match.strong else None)
+
+
 def kind_by_rules(heading: str, lang: str) -> str | None:
     """A heading's kind by one language's table, without the exceptions."""
     return _apply_rules(heading_words(heading), lang).kind

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from cotext.documents import Passage
 from cotext.normalizers.headings.forms import Confidence, HeadingFinder, RunIn
+from cotext.normalizers.headings.heading_tables import heading_table, heading_words
 from cotext.normalizers.headings.mapper import IMRAD, HeadingMapper
 
 
@@ -21,6 +22,7 @@ def find_run_in_headings(
     styles = _established_styles([run_in for run_ins in found for run_in in run_ins])
     if any(mark in ("bare", "emphasis") for mark, _ in styles):
         found = [list(HeadingFinder(p, lang, mapper, unmarked=True).candidates()) for p in passages]
+    named = _named_sections(passages, found, lang, mapper)
     accepted: list[list[RunIn]] = []
     current = None
     for index, (passage, run_ins) in enumerate(zip(passages, found, strict=True)):
@@ -32,6 +34,8 @@ def find_run_in_headings(
             is_last = run_in.end == len(passage.text) and not is_continued
             if is_last and not (run_in.reading.strong and run_in.style[0] == "colon"):
                 continue  # nothing stands under it
+            if _leads_into_prose(run_in, passage, named, lang):
+                continue
             # In a labelled abstract, "Conclusion:" in the text is a label that the source missed.
             missed_label = passage.label and run_in.style[0] == "colon" and run_in.reading.strong
             if run_in.confidence == Confidence.HIGH or (
@@ -40,6 +44,35 @@ def find_run_in_headings(
                 accepted[-1].append(run_in)
                 current = run_in.reading.kind
     return accepted
+
+
+def _named_sections(
+    passages: Sequence[Passage], found: Sequence[Sequence[RunIn]], lang: str, mapper: HeadingMapper
+) -> set[str | None]:
+    """The kinds that have a label, or a heading after which a sentence plainly starts."""
+    kinds = {mapper.read(passage.label, lang).kind for passage in passages if passage.label}
+    for passage, run_ins in zip(passages, found, strict=True):
+        kinds |= {each.reading.kind for each in run_ins if not _goes_on(each, passage)}
+    return kinds.intersection(IMRAD)
+
+
+def _goes_on(run_in: RunIn, passage: Passage) -> bool:
+    return passage.text[run_in.end : run_in.end + 1].islower()
+
+
+def _leads_into_prose(run_in: RunIn, passage: Passage, named: set[str | None], lang: str) -> bool:
+    """Whether the words before a colon open their sentence: "Findings included: more beds"."""
+    words, table = heading_words(run_in.heading), heading_table(lang)
+    if run_in.style != ("colon", False) or words == heading_words(passage.label or ""):
+        return False
+    if not table.verbs.isdisjoint(words[1:]) and words[0] != "what":
+        return True
+    if not _goes_on(run_in, passage) or len(named) < 2:
+        return False
+    if len(words) == 1 and not passage.label:
+        return False
+    is_name = run_in.reading.strong and not table.is_connective(words[0])
+    return run_in.reading.kind in named or (run_in.start > 0 and not is_name)
 
 
 def _established_styles(run_ins: Sequence[RunIn]) -> set[tuple[str, bool]]:

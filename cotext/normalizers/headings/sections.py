@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cotext.documents import Passage, Section, SectionOrigin, SectionTag
-from cotext.normalizers.cleaning import clean, is_placeholder
+from cotext.normalizers.cleaning import clean, is_placeholder, without_email_addresses
 from cotext.normalizers.headings.forms import RunIn
 from cotext.normalizers.headings.mapper import IMRAD, HeadingMapper
 from cotext.normalizers.headings.run_in import find_run_in_headings
@@ -29,7 +29,7 @@ def split_sections(passages: Sequence[Passage], lang: str, mapper: HeadingMapper
     outline = _Outline(lang, mapper)
     found = find_run_in_headings(passages, lang, mapper)
     for passage, run_ins in zip(passages, found, strict=True):
-        outline.start_paragraph(passage.label)
+        outline.start_paragraph(passage)
         start = 0
         for run_in in run_ins:
             outline.add_text(passage.text[start : run_in.start])
@@ -49,11 +49,19 @@ class _Outline:
         self._has_sections = False
         self._labelled = self._drafts[0]  # the section that a label opened, while it lasts
 
-    def start_paragraph(self, label: str | None) -> None:
-        if label:
-            self._labelled = self._draft(label)
-            self._drafts.append(self._labelled)
-        elif self._drafts[-1].tag == "H1" and self._drafts[-1].paragraphs:
+    def start_paragraph(self, passage: Passage) -> None:
+        last = self._drafts[-1]
+        if passage.label or passage.category:
+            draft = self._draft(passage.label) if passage.label else _Draft(None)
+            if passage.category and draft.origin in ("unmapped", "none"):
+                draft.tag, draft.origin = passage.category, "given"
+            self._labelled = draft
+            self._drafts.append(draft)
+        elif last.paragraphs and (
+            last.tag == "H1"
+            or (passage.opens_section and last is self._labelled and last.origin != "none")
+        ):
+            self._labelled = self._drafts[0]
             self._drafts.append(_Draft(None))
 
     def add_run_in(self, run_in: RunIn) -> None:
@@ -70,7 +78,7 @@ class _Outline:
         text = text.strip()
         last = self._drafts[-1]
         # Under "Setting" or "Intervention", "None." is an answer.
-        if text and (last.origin in ("heading", "unmapped") or not is_placeholder(text)):
+        if text and (last.origin in ("heading", "given", "unmapped") or not is_placeholder(text)):
             last.paragraphs.append(text)
             self._has_sections |= last.origin == "heading"
 
@@ -99,10 +107,12 @@ class _Outline:
 
 
 def _clean_passage(passage: Passage) -> Passage:
-    text = clean(passage.text)
+    text = without_email_addresses(clean(passage.text))
     if text.endswith((")", ").")):
         text = _TRUNCATION_NOTE.sub("", text)
     if not text.isascii():
         text = _ADDED_STOP.sub("", text)
     label = clean(passage.label or "").rstrip(" :：") or None
-    return Passage(text, label, tuple(clean(run) for run in passage.emphasised))
+    return replace(
+        passage, text=text, label=label, emphasised=tuple(map(clean, passage.emphasised))
+    )

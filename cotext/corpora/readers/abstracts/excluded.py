@@ -7,6 +7,7 @@ from cotext.corpora.input_files import InputFile
 from cotext.corpora.pieces import Files
 from cotext.documents import EXCLUSION, Langs, Notice
 
+ALL_LANGUAGES = True
 ONLY_BY_NAME = True  # nothing in a file tells that it is one
 
 

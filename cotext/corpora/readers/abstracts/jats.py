@@ -1,24 +1,47 @@
-"""JATS and SciELO PS articles: their titles and abstracts, in every language that they give."""
+"""JATS and SciELO PS articles: titles, abstracts and bodies, in every language they give."""
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import cast
 
 from cotext.corpora.identifiers import SCIELO_PID
 from cotext.corpora.input_files import InputFile
 from cotext.corpora.pieces import Files
+from cotext.corpora.readers.abstracts.jats_bodies import read_bodies
 from cotext.corpora.readers.markup import (
+    MAX_RECORD_BYTES,
+    STRAY,
     Element,
     declared_language,
+    flow_of,
     local_name,
-    passage_of,
-    root_name,
+    read_tree,
+    require_well_formed,
+    root_or_stray,
     stream_elements,
     text_of,
+    unreadable,
 )
-from cotext.documents import Article, Division, Langs, Passage
+from cotext.documents import (
+    NO_TRANSLATION,
+    Article,
+    Aside,
+    Division,
+    Domain,
+    Langs,
+    Notice,
+    Passage,
+    SectionTag,
+)
+from cotext.errors import CotextError
+from cotext.normalizers.domains import domain_of
+from cotext.normalizers.headings.mapper import IMRAD, kind_of_section_type
 from cotext.normalizers.languages import detect_language
 
+ALL_LANGUAGES = True
 _FILES_IN_A_PIECE = 200
+_SET = "pmc-articleset"
 _CREATIVE_COMMONS = re.compile(
     r"creativecommons\.org/(?:licenses/(by[a-z-]*)|publicdomain/(zero))/(\d\.\d)", re.IGNORECASE
 )
@@ -26,25 +49,62 @@ _ASIDE = re.compile(
     "key|highlight|graphic|teaser|toc|plain|lay|video|precis|short|editor|author|web|synopsis|teach"
     "|executive|objectives|stereochem"
 )
-_NOT_PROSE = {"title", "label", "object-id", "kwd-group", "fig", "table-wrap", "fn-group"}
+_ASIDE_BYTES = re.compile(_ASIDE.pattern.encode())
+_OTHER_LANGUAGE = re.compile(rb"""lang\s*=\s*["'](?![Ee][Nn][Gg]?\b)""")
+_TRANSLATION = re.compile(rb"""article-type\s*=\s*["']translation""")
+_ABSTRACT = re.compile(
+    rb"abstract(?<=[<:]abstract)((?:\s[^>]*)?)(?<!/)>((?:[^<]++|<(?!/(?:\w+:)?abstract>))*+)"
+)
+_TITLE = re.compile(rb"article-title[^>]*>(.*?)</(?:\w+:)?article-title>", re.DOTALL)
+_ENGLISH_WORD = re.compile(rb"\b(?:[Tt]he|of|and|with|from) ")
 
 
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
-    articles = [file for file in files if root_name(file) in ("article", "pmc-articleset")]
+    """Also takes stray files, so that they are counted among the unreadable ones."""
+    articles = [file for file in files if root_or_stray(file) in ("article", _SET, STRAY)]
     for start in range(0, len(articles), _FILES_IN_A_PIECE):
         yield tuple(articles[start : start + _FILES_IN_A_PIECE])
 
 
-def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Article]:
+def read(
+    files: Files, langs: Langs, monolingual: bool, bodies: bool = False
+) -> Iterator[Article | Notice]:
     for file in files:
-        for number, article in enumerate(stream_elements(file, ["{*}article"]), 1):
-            yield _article(article, fallback_id=f"{file.as_id(file.plain_name)}/{number}")
+        if root_or_stray(file) == _SET:
+            for number, article in enumerate(stream_elements(file, ["{*}article"]), 1):
+                yield _article(file, number, article, monolingual, bodies)
+            continue
+        try:
+            content = file.content(MAX_RECORD_BYTES)
+            if not monolingual and _is_english_only(content):
+                require_well_formed(file, content)
+                yield Notice(file.name, NO_TRANSLATION)
+            else:
+                yield _article(file, 1, read_tree(file, content), monolingual, bodies)
+        except CotextError as error:
+            yield unreadable(file, error)
 
 
-def _article(article: Element, fallback_id: str) -> Article:
+def _is_english_only(content: bytes) -> bool:
+    """Whether an article's bytes show that it has no translation, as most of PMC has none."""
+    end = content.find(b"front>", content.find(b"article-meta>"))
+    front = content[: max(end, 0)]
+    if end < 0 or b"trans-title" in front or b"trans-abstract" in front:
+        return False
+    if _OTHER_LANGUAGE.search(front) or _TRANSLATION.search(content, end):
+        return False
+    abstracts = [each for each in _ABSTRACT.finditer(front) if not _ASIDE_BYTES.search(each[1])]
+    # PMC declares no language, so each abstract must look English, or else the title.
+    texts = [each[2] for each in abstracts] or _TITLE.findall(front)
+    return all(map(_ENGLISH_WORD.search, texts)) or (len(texts) == 1 and b'lang="en' in front)
+
+
+def _article(
+    file: InputFile, number: int, article: Element, monolingual: bool, bodies: bool
+) -> Article | Notice:
     titles: dict[str, str] = {}
     abstracts: dict[str, list[Division]] = {}
-    asides = 0
+    asides: list[Aside] = []
     # Children only: a translation inside a review or a reply translates that, not the article.
     versions = [article, *article.iterfind("{*}sub-article[@article-type='translation']")]
     for version in versions:
@@ -59,10 +119,13 @@ def _article(article: Element, fallback_id: str) -> Article:
                     lang = declared_language(version)
                 lang = lang or _language_of(text_of(abstract))
                 if lang in abstracts or _ASIDE.search(abstract.get("abstract-type", "").lower()):
-                    asides += 1
+                    asides.append(Aside(lang, text_of(abstract)))
                 else:
                     abstracts[lang] = _divisions(abstract)
-    own_id = _own_id(article) or fallback_id
+    languages = {*titles, *abstracts, *filter(None, map(declared_language, versions))}
+    if not monolingual and languages <= {"en"} and len(versions) == 1:
+        return Notice(file.name, NO_TRANSLATION)
+    own_id = _own_id(article) or f"{file.as_id(file.plain_name)}/{number}"
     return Article(
         own_id,
         own_id,
@@ -72,7 +135,24 @@ def _article(article: Element, fallback_id: str) -> Article:
         license=_license(versions),
         identifiers=tuple(each for version in versions for each in _identifiers(version)),
         asides=asides,
+        bodies=read_bodies(versions) if bodies else None,
+        subject_domain=_domain(article) if bodies else None,
     )
+
+
+def _domain(article: Element) -> Domain | None:
+    """By its discipline, else by its journal's name, else by its being in PubMed or PMC."""
+    groups = article.iterfind("{*}front//{*}subj-group")
+    # A `heading` is the journal's own section, such as "Case Report".
+    disciplines = [each for each in groups if each.get("subj-group-type", "heading") != "heading"]
+    for elements in disciplines, article.iterfind("{*}front//{*}journal-title"):
+        if domain := domain_of(
+            " ".join(str(text) for each in elements for text in each.itertext())
+        ):
+            return domain
+    kinds = {each.get("pub-id-type") for each in article.iterfind("{*}front//{*}article-id")}
+    kinds |= {each.get("journal-id-type") for each in article.iterfind("{*}front//{*}journal-id")}
+    return "M" if kinds & {"pmid", "pmc", "pmcid", "nlm-ta"} else None
 
 
 def _identifiers(version: Element) -> Iterator[str]:
@@ -113,32 +193,27 @@ def _divisions(abstract: Element) -> list[Division]:
     if abstract.find("{*}sec/{*}sec") is None:
         return [Division(list(_passages(abstract)))]
     divisions = []
-    for child in abstract:
-        if local_name(child) == "sec":
-            heading = text_of(child.find("{*}title"))
-            divisions.append(Division(list(_passages(child, heading)), heading))
-        elif local_name(child) not in _NOT_PROSE:
-            divisions.append(Division([passage_of(child)]))
+    for part in flow_of(abstract):
+        if isinstance(part, Passage):
+            divisions.append(Division([part]))
+        else:
+            heading = text_of(part.find("{*}title"))
+            divisions.append(Division(list(_passages(part, heading)), heading))
     return divisions
 
 
 def _passages(container: Element, label: str | None = None) -> Iterator[Passage]:
-    if (container.text or "").strip():  # against the DTD, but not rare
-        yield passage_of(container, label)
-        return
-    for child in container:
-        name = local_name(child)
-        if name == "sec":
-            yield from _passages(child, text_of(child.find("{*}title")).strip() or label)
-        elif name == "list":
-            for item in child.iterfind("{*}list-item"):
-                yield from _passages(item, label)
-                label = None
-        elif name not in _NOT_PROSE:
-            yield passage_of(child, label)
+    is_first = local_name(container) == "sec"
+    for part in flow_of(container):
+        if not isinstance(part, Passage):
+            yield from _passages(part, text_of(part.find("{*}title")).strip() or label)
+        elif is_first:
+            kind = kind_of_section_type(container.get("sec-type", ""))
+            category = cast(SectionTag, kind) if kind in IMRAD else None
+            yield replace(part, label=label or None, category=category, opens_section=True)
         else:
-            continue
-        label = None
+            yield part
+        label, is_first = None, False
 
 
 def _own_id(article: Element) -> str | None:

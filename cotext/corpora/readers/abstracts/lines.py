@@ -25,7 +25,7 @@ from cotext.documents import (
     Record,
 )
 
-__all__ = ["claim", "id_names", "read"]
+__all__ = ["claim", "has_pair", "id_names", "read"]
 _TAG = re.compile(r"<(H1|INT|OBJ|MaM|RES|CON|ABS|US|OBS|DIS)> ?")
 _HEADING = re.compile(r"(\S+ ){0,9}\S*[^\s.?!。]")
 _LINES_TO_TELL_SECTIONS = 400
@@ -47,6 +47,11 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
     for stem, texts in stems.items():
         if not (stem.endswith("_id") and stem.removesuffix("_id") in stems):
             yield (*texts.values(), *stems.get(f"{stem}_id", {}).values())
+
+
+def has_pair(files: Files, langs: Langs) -> bool:
+    stems = by_stem(files, langs)
+    return bool(stems) and len(stems[min(stems, key=len)]) == 2
 
 
 def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Record]:

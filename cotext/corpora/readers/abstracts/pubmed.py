@@ -2,20 +2,31 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from cotext.corpora.input_files import InputFile
 from cotext.corpora.pieces import Files
 from cotext.corpora.readers.markup import (
     Chunks,
     Element,
-    passage_of,
-    root_name,
+    passages_of,
+    root_or_stray,
     stream_elements,
     text_of,
 )
-from cotext.documents import DELETION, Article, Division, Langs, Notice
+from cotext.documents import (
+    DELETION,
+    NO_TRANSLATION,
+    Article,
+    Aside,
+    Division,
+    Langs,
+    Notice,
+    SectionTag,
+)
 from cotext.normalizers.languages import detect_language, language_code
 
+ALL_LANGUAGES = True
 _DELETIONS = ("DeleteCitation", "DeleteDocument")
 _RECORDS_BY_ROOT = {
     "pubmedarticleset": ("PubmedArticle", "PubmedBookArticle", *_DELETIONS),
@@ -24,11 +35,17 @@ _RECORDS_BY_ROOT = {
     "medlinecitationset": ("MedlineCitation", *_DELETIONS),
     "pubmedarticle": ("PubmedArticle",),
 }
+_CATEGORIES: dict[str, SectionTag] = {
+    "BACKGROUND": "INT",
+    "OBJECTIVE": "OBJ",
+    "METHODS": "MaM",
+    "RESULTS": "RES",
+    "CONCLUSIONS": "CON",
+}
 _RECORD_START = re.compile(
     rb'\s*<PubmedArticle>\s*<MedlineCitation[^>]*>\s*<PMID Version="(\d+)">(\d+)</PMID>'
 )
 _UNTRANSLATED = "cotext-untranslated"
-_NO_TRANSLATION = "no translation"
 _RECORD_END = b"</PubmedArticle>"
 _QUOTED = re.compile(rb"<!--|<!\[CDATA|<!ENTITY")
 _BRACKETED_TITLE = re.compile(r"\s*\[(.*)\](\W*)", re.DOTALL)
@@ -36,16 +53,16 @@ _TRANSLATOR_NOTE = re.compile(r"\s*\((?:author'?s?'? transl|proceedings)\.?\)", 
 
 
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
-    return ((file,) for file in files if root_name(file) in _RECORDS_BY_ROOT)
+    return ((file,) for file in files if root_or_stray(file) in _RECORDS_BY_ROOT)
 
 
 def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Article | Notice]:
     (file,) = files
-    tags = (*_RECORDS_BY_ROOT[root_name(file) or ""], _UNTRANSLATED)
+    tags = (*_RECORDS_BY_ROOT[root_or_stray(file) or ""], _UNTRANSLATED)
     for record in stream_elements(file, tags, None if monolingual else _abridge_english):
         if record.tag == _UNTRANSLATED:
             version, own_id = (record.text or "").split()
-            yield Notice(own_id, _NO_TRANSLATION, int(version))
+            yield Notice(own_id, NO_TRANSLATION, int(version))
         elif record.tag in _DELETIONS:
             for pmid in record.iterfind("PMID"):
                 own_id, deleted = _identity(file, record, pmid)
@@ -60,7 +77,7 @@ def _record(file: InputFile, record: Element, langs: Langs, monolingual: bool) -
     # Most of PubMed is in English alone, and splitting it would dwarf the rest of a build.
     if monolingual or _has_other_language(citation, langs):
         return _article(citation, own_id, version, _identifiers(record, citation))
-    return Notice(own_id, _NO_TRANSLATION, version)
+    return Notice(own_id, NO_TRANSLATION, version)
 
 
 def _abridge_english(chunks: Chunks) -> Chunks:
@@ -147,23 +164,32 @@ def _article(citation: Element, own_id: str, version: int, identifiers: tuple[st
 
 def _abstracts(
     main: Element | None, others: list[Element]
-) -> tuple[dict[str, list[Division]], int]:
-    """The abstracts by language, and how many others are not translations of them."""
-    abstracts: dict[str, list[Division]] = {}
+) -> tuple[dict[str, list[Division]], list[Aside]]:
+    """The abstracts by language, and the others, which are not translations of them."""
+    chosen: dict[str, Element] = {}
     for other in others:
         if other.get("Type", "Publisher") == "Publisher":
             lang = language_code(other.get("Language")) or detect_language(text_of(other))
-            abstracts.setdefault(lang or "und", _divisions(other))
+            chosen.setdefault(lang or "und", other)
     if main is not None:
         # Beside an English OtherAbstract, the main one may be the original.
-        lang = detect_language(text_of(main)) if "en" in abstracts else "en"
-        abstracts[lang or "en"] = _divisions(main)
-    return abstracts, len(others) + (main is not None) - len(abstracts)
+        lang = detect_language(text_of(main)) if "en" in chosen else "en"
+        chosen[lang or "en"] = main
+    asides = [
+        Aside(language_code(other.get("Language")), text_of(other))
+        for other in others
+        if other not in chosen.values()
+    ]
+    return {lang: _divisions(abstract) for lang, abstract in chosen.items()}, asides
 
 
 def _divisions(abstract: Element) -> list[Division]:
-    parts = abstract.iterfind("AbstractText")
-    return [Division([passage_of(part, part.get("Label")) for part in parts])]
+    passages = []
+    for part in abstract.iterfind("AbstractText"):
+        first, *rest = passages_of(part, part.get("Label"))
+        category = _CATEGORIES.get(part.get("NlmCategory", ""))
+        passages += [replace(first, category=category, opens_section=True), *rest]
+    return [Division(passages)]
 
 
 def _english_title(title: str) -> str:

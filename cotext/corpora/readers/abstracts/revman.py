@@ -9,14 +9,17 @@ from cotext.corpora.pieces import Files
 from cotext.corpora.readers.markup import (
     Element,
     local_name,
-    passage_of,
+    passages_of,
     read_tree,
-    root_name,
+    root_or_stray,
     text_of,
+    unreadable,
 )
-from cotext.documents import Article, Division, Langs, Passage, SectionTag
+from cotext.documents import Article, Division, Langs, Notice, Passage, SectionTag
+from cotext.errors import CotextError
 from cotext.normalizers.languages import language_code
 
+ALL_LANGUAGES = True
 _TAGS: dict[str, SectionTag] = {
     "abs_background": "INT",
     "abs_objectives": "OBJ",
@@ -31,13 +34,20 @@ _TAGS: dict[str, SectionTag] = {
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
     reviews = defaultdict(list)
     for file in files:
-        if root_name(file) == "cochrane_review" and _language(file, langs) in langs:
+        if root_or_stray(file) == "cochrane_review" and _language(file, langs) in langs:
             reviews[_review_name(file, langs)].append(file)
     return map(tuple, reviews.values())
 
 
-def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Article]:
-    roots = {_language(file, langs): read_tree(file) for file in files}
+def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Article | Notice]:
+    roots = {}
+    for file in files:
+        try:
+            roots[_language(file, langs)] = read_tree(file)
+        except CotextError as error:
+            yield unreadable(file, error)
+    if not roots:
+        return
     ids = (root.get(name) for name in ("DOI", "doi", "ID", "id") for root in roots.values())
     own_id = next(filter(None, ids), _review_name(files[0], langs))
     titles = {lang: text_of(_find(root, "cover_sheet", "title")) for lang, root in roots.items()}
@@ -97,5 +107,5 @@ def _passages(section: Element) -> list[Passage]:
             if not (paragraph.text or "").strip() and not (bold.tail or "").strip():
                 label = text_of(bold)
                 paragraph.remove(bold)
-        passages.append(passage_of(paragraph, label))
+        passages += passages_of(paragraph, label)
     return passages

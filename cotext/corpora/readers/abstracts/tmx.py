@@ -9,7 +9,7 @@ from cotext.corpora.input_files import InputFile
 from cotext.corpora.language_labels import OneScript, chosen_label, require_language
 from cotext.corpora.pieces import Files
 from cotext.corpora.readers.abstracts.tmx_segments import segment_text
-from cotext.corpora.readers.markup import Element, language_tag, root_name, stream_elements
+from cotext.corpora.readers.markup import Element, language_tag, root_or_stray, stream_elements
 from cotext.corpora.readers.text.batches import BYTES_IN_A_BATCH, LINES_IN_A_BATCH
 from cotext.documents import Langs, Notice, ParallelLines
 
@@ -17,7 +17,7 @@ from cotext.documents import Langs, Notice, ParallelLines
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
     scripts = OneScript()
     for file in files:
-        if root_name(file) == "tmx":
+        if root_or_stray(file) == "tmx":
             for unit in islice(stream_elements(file, ["{*}tu"]), 1):
                 _texts(file, unit, langs, scripts)  # or two files could differ in their script
             yield (file,)

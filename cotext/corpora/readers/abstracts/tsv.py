@@ -25,6 +25,13 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
         yield (file,)
 
 
+def has_pair(files: Files, langs: Langs) -> bool:
+    try:
+        return PairTable(files[0], langs).layout.is_certain
+    except UnknownColumnsError:
+        return False
+
+
 def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[ParallelLines]:
     (file,) = files
     name, table = file.as_id(file.plain_name), PairTable(file, langs)

@@ -148,7 +148,10 @@ def test_jats_title_groups_by_language(tmp_path):
 
 def test_two_jats_files_with_one_id_give_one_document(tmp_path):
     full = article(f'{MAIN}<trans-abstract xml:lang="fr">{TRANSLATED}</trans-abstract>')
-    release = build(tmp_path, {"a.xml": article(MAIN), "b.xml": full})
+    release = build(
+        tmp_path,
+        {"a.xml": article(f'<abstract xml:lang="fr">{TRANSLATED}</abstract>'), "b.xml": full},
+    )
     assert pairs(release) == sentences(1)
     assert dropped(release, "jats", "documents") == {"repeated id": 1}
 
