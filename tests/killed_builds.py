@@ -9,11 +9,6 @@ import pytest
 
 import cotext
 
-# Loaded once, in the fork server, rather than in each child.
-import cotext.builders.abstracts.align
-import cotext.builders.abstracts.stages
-import cotext.cards.pages
-
 _CHANGES_TO_FILES = {"open", "os.mkdir", "os.rename", "os.remove", "os.rmdir"}
 
 
@@ -27,7 +22,7 @@ def build(raw, output, **options):
 def run_until_killed(raw, output, fatal_step):
     """The number of steps that the build took, or None if it was killed."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([__name__])
+    context.set_forkserver_preload(["tests.fork_server"])
     steps = context.RawValue("i", 0)
     process = context.Process(target=_build, args=(raw, output, fatal_step, steps))
     process.start()

@@ -21,6 +21,24 @@ from cotext.reproduction.plan import load_figures
 from cotext.reproduction.tables import PAPERS
 
 
+@pytest.fixture(scope="module", autouse=True)
+def quick_models():
+    """One layer a side. Models of a few updates never end a line, so theirs are cut early."""
+    limit, shallow = Translator._limit, {"model.encoder_layers": 1, "model.decoder_layers": 1}
+
+    def early_limit(self, source, prefix, is_window):
+        is_untrained = self.experiment.training.updates <= 3
+        return prefix + 8 if is_untrained else limit(self, source, prefix, is_window)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Translator, "_limit", early_limit)
+        patch.setattr(
+            "cotext.reproduction.plan.load_experiment",
+            lambda layers, settings: cotext.load_experiment(layers, shallow | settings),
+        )
+        yield
+
+
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("reproduce")
@@ -109,6 +127,7 @@ def test_cells_hold_the_scores_of_the_right_run_and_decoding(reports, release, w
         rows = list(Selection(release, "en-fr", "test.scielo", protocol).rows())
         ours = [grid.cell("fr-en", "scielo", system, m).ours for m in ("bleu", "ter", "chrf")]
         assert ours == pytest.approx(scored(run, rows, "en", prefix=prefix))
+        assert ours != pytest.approx(scored(run.with_name("all.fr-en"), rows, "en"))
     assert paper.cell("fr-en", "scielo", "srctag-ft", "bleu").paper == 38.6
     assert sentences.cell("fr-en", "scielo", "srctag-ft", "bleu").paper is None
 
