@@ -13,6 +13,7 @@ from cotext.release.writer import writing_release
 
 KINDS = {
     "en-fr": ("abstracts", ("en", "fr")),
+    "en-pt": ("abstracts", ("en", "pt")),
     "en-fr-documents": ("abstracts-documents", ("en", "fr")),
     "en-fr-backtranslated": ("abstracts", ("en", "fr")),
     "en-monolingual": ("abstracts-monolingual", ("en",)),
@@ -76,7 +77,8 @@ def write_release(folder, configs, description="", source=(), dropped=None, **ch
     with writing_release(folder) as writer:
         for name, splits in configs.items():
             kind, langs = KINDS.get(name, SUBTITLES)
-            schema = schema_of(kind, langs)
+            has_divisions = any("division" in rows[0] for rows in splits.values() if rows)
+            schema = schema_of(kind, langs, divisions=has_divisions)
             for split, rows in splits.items():
                 writer.write(name, split, kind, langs, schema, [pa.Table.from_pylist(rows, schema)])
         if dropped is not None:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec.structs import replace
 
 from cotext.baselines.data import Selection
 from cotext.baselines.decoding.cache_keys import keyed_precision
@@ -25,7 +26,6 @@ from cotext.examples import BACK_TRANSLATED, Level
 from cotext.release.derive import Derivation
 from cotext.release.manifest import Tally
 from cotext.release.reader import Location, Release, open_release
-from cotext.release.schemas import schema_of
 
 _HELD_OUT = "in a held-out set"
 
@@ -87,14 +87,11 @@ def _add_backtranslations(
 
     Those that have one of the overlap keys `held` are dropped.
     """
-    parent, monolingual, langs = (
-        child.parent,
-        f"{original}-monolingual",
-        sorted([original, synthetic]),
-    )
-    kind = parent.config(monolingual).kind.removesuffix("-monolingual")
+    parent, monolingual = child.parent, f"{original}-monolingual"
+    config, langs = parent.config(monolingual), tuple(sorted([original, synthetic]))
+    kind = config.kind.removesuffix("-monolingual")
     name, counts = "-".join([*langs, "backtranslated"]), OutcomeCounts()
-    schema = schema_of(kind, langs, parent.config(monolingual).predicted)
+    schema = replace(config, kind=kind, langs=langs).schema
 
     def new_rows() -> Iterator[pa.RecordBatch]:
         for batch in parent.batches(monolingual, "train"):
@@ -113,7 +110,7 @@ def _add_backtranslations(
     child.write(name, "train", kind, langs, schema, rows)
     if not counts.total.kept:
         raise CotextError(f"{parent.folder}: no back-translation is usable: {counts.total.dropped}")
-    counts.record(child, f"back-translations of {original}")
+    counts.record(child, f"back-translations of {original}", name)
     return counts.total
 
 
@@ -123,6 +120,8 @@ def _pair(
     texts = zip([*row.get("context", ()), row["text"]], sentences, strict=True)
     *context, last = ({original: text, synthetic: translation} for text, translation in texts)
     row |= {"translation": last, "bead": "1-1", "synthetic": synthetic}
+    if path := row.get("heading_path"):
+        row["heading_path"] = [{original: heading} for heading in path]
     if "context" not in row:
         return row | {"corpus": BACK_TRANSLATED.name, "heading": {original: row["heading"]}}
     size = len(context)

@@ -127,7 +127,7 @@ def _add_contexts(
         raise CotextError(
             f"{parent.folder}: no generated context is usable: {counts.total.dropped}"
         )
-    counts.record(child, "generated contexts")
+    counts.record(child, "generated contexts", name)
     return counts.total
 
 

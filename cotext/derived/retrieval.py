@@ -97,7 +97,7 @@ def _add_retrieved(child: Derivation, config: str, query: Query, threads: int) -
             yield pa.record_batch({name: tags.get(name, rows[name]) for name in rows.column_names})
 
     child.write_like(config, f"{config}-retrieved", "train", retagged())
-    counts.record(child, "retrieved pairs")
+    counts.record(child, "retrieved pairs", f"{config}-retrieved")
     return counts.total
 
 

@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
+from msgspec.structs import replace
 
 from cotext.cards.pages import commit_with_pages
 from cotext.derived import MOST_ABSTRACTS
@@ -21,7 +22,7 @@ from cotext.errors import CotextError
 from cotext.progress import progress_bar
 from cotext.release.derive import Derivation, deriving
 from cotext.release.reader import Release, open_release
-from cotext.release.schemas import PREDICTION, schema_of
+from cotext.release.schemas import PREDICTION
 
 
 def tag(
@@ -90,12 +91,11 @@ def _add_predictions(
 ) -> None:
     """`predictions` has a section and its probability, or None, for each row."""
     config = child.parent.config(name)
-    columns = schema_of(config.kind, config.langs).names
+    columns = replace(config, predicted=False).schema.names
 
     def rows() -> Iterator[pa.RecordBatch]:
-        with progress_bar(
-            desc=f"tag {name}", total=config.rows(split), unit=" rows", delay=2
-        ) as bar:
+        size = config.rows(split)
+        with progress_bar(desc=f"tag {name}", total=size, unit=" rows", delay=2) as bar:
             for batch in child.parent.batches(name, split, columns):
                 found = [each or (None, None) for each in islice(predictions, len(batch))]
                 for place, (column, kind) in enumerate(PREDICTION.items()):
@@ -103,5 +103,5 @@ def _add_predictions(
                 yield batch
                 bar.update(len(batch))
 
-    schema = schema_of(config.kind, config.langs, predicted=True)
+    schema = replace(config, predicted=True).schema
     child.write(name, split, config.kind, config.langs, schema, rows())

@@ -32,7 +32,12 @@ class OutcomeCounts:
     def total(self) -> Tally:
         return Tally.of(sum(self._counts.values(), Counter()))
 
-    def record(self, child: Derivation, unit: str) -> None:
+    def record(self, child: Derivation, unit: str, config: str) -> None:
+        """Where a corpus has several language pairs, `unit` also names that of `config`."""
+        own = child.configs[config]
+        configs = [*child.parent.manifest.configs.values(), own]
+        if len({each.langs for each in configs if each.kind == own.kind}) > 1:
+            unit += f" in {'-'.join(own.langs)}"
         for source, counts in self._counts.items():
             child.account(source, unit, Tally.of(counts))
 

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 import pyarrow.compute as pc
 
+from cotext.baselines.data import fitting_config
 from cotext.baselines.experiment import MAIN_RELEASE, DataSource, Experiment
 from cotext.baselines.runs import Run
 from cotext.baselines.training.loop import train_run
@@ -81,7 +82,8 @@ class RunStore:
         sources: list[DataSource] = []
         for source in experiment.sources:
             if source.release == MAIN_RELEASE:
-                self.require_split(source.config or self.release.default_config, source.split)
+                fitting = fitting_config(self.release, (run_id.source, run_id.target))
+                self.require_split(source.config or fitting, source.split)
             else:
                 try:
                     releases[source.release] = self._derived(source.release, run_id)

@@ -17,6 +17,7 @@ WORDING = {
     "RES": ("Weight rose by 4% in", "Le poids a augmenté de 4 % chez"),
     "CON": ("Sleep matters for", "Le sommeil compte pour"),
 }
+MEDLINE = {"domain": "M", "corpus": "MED"}
 UNHEADED = {"section": "ABS", "section_origin": "none"}
 PREDICTION = ["predicted_section", "section_confidence"]
 
@@ -28,7 +29,7 @@ def abstract(name, **changes):
     for position, section in enumerate(sections, 1):
         en, fr = (f"{opening} {name} {position}." for opening in WORDING[section])
         rows.append(pair(name, position, en, fr, **{"section": section} | changes))
-    return [each | {"domain": "M", "corpus": "MED"} for each in rows]
+    return [each | MEDLINE for each in rows]
 
 
 def sections_of(name):
@@ -38,8 +39,8 @@ def sections_of(name):
 def configs(test=None):
     headed = [each for number in range(20) for each in abstract(f"h{number}")]
     partly = [each | UNHEADED if each["section"] == "MaM" else each for each in abstract("partly")]
-    funding = pair("bare", 99, section="ABS", section_origin="administrative")
-    news = pair("news", 0, section="US", section_origin="none")
+    funding = pair("bare", 99, section="ABS", section_origin="administrative", **MEDLINE)
+    news = pair("news", 0, section="US", section_origin="none", domain="G", corpus="WMT")
     single = [each | {"text": each["translation"]["en"]} for each in abstract("one", **UNHEADED)]
     return {
         "en-fr": {

@@ -40,8 +40,9 @@ def documents(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 
 def is_in_abstract(row: Row) -> bool:
-    """Titles, text without structure and notes on funding are not."""
-    return row["section"] in _LABELS and row["section_origin"] != "administrative"
+    """Titles, bodies, captions, text without structure and notes on funding are not."""
+    is_prose = row["section"] in _LABELS and row["section_origin"] != "administrative"
+    return is_prose and row.get("division") not in ("body", "caption")
 
 
 def is_headed(row: Row) -> bool:
