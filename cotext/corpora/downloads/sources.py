@@ -8,19 +8,31 @@ from pathlib import Path
 from urllib.parse import quote, urljoin
 
 import lxml.html
+from langcodes import Language
 
 from cotext.corpora.downloads.eutils import fetch_records
 from cotext.corpora.downloads.transfers import Remote, fetch, read_url
 from cotext.corpora.input_files import find_files
+from cotext.corpora.language_labels import asked_for
 from cotext.corpora.recipe import Download, Source
 from cotext.documents import Langs
 from cotext.errors import CotextError
 from cotext.normalizers.languages import language_code
 
-# Where a release of OpenSubtitles has no files under our code for a language.
+# Where a release of OpenSubtitles has no files under our code for a language, or has a variant.
 _OPUS_CODES = {
-    "/OPUS-OpenSubtitles/v2018/": {"fil": "tl", "zh": "zh_cn"},
-    "/OPUS-OpenSubtitles/v2024/": {"fil": "tl", "zh": "zh_CN"},
+    "/OPUS-OpenSubtitles/v2018/": {
+        "fil": "tl",
+        "zh": "zh_cn",
+        "zh-Hant": "zh_tw",
+        "pt-BR": "pt_br",
+    },
+    "/OPUS-OpenSubtitles/v2024/": {
+        "fil": "tl",
+        "zh": "zh_CN",
+        "zh-Hant": "zh_TW",
+        "pt-BR": "pt_BR",
+    },
 }
 
 
@@ -32,7 +44,9 @@ class Fetched:
 
 def download_sources(sources: Sequence[Source], langs: Langs, folder: Path) -> dict[str, Fetched]:
     """Each source's files, by its name. `folder` is the recipe's."""
-    remotes = {s.name: [remotes_of(each, langs) for each in s.downloads] for s in sources}
+    remotes = {
+        s.name: [remotes_of(each, langs, s.variants) for each in s.downloads] for s in sources
+    }
     fetch([remote for groups in remotes.values() for group in groups for remote in group])
     fetched = {source.name: Fetched() for source in sources}
     for source in sources:
@@ -47,9 +61,9 @@ def download_sources(sources: Sequence[Source], langs: Langs, folder: Path) -> d
     return fetched
 
 
-def remotes_of(download: Download, langs: Langs) -> list[Remote]:
+def remotes_of(download: Download, langs: Langs, variants: Sequence[str] = ()) -> list[Remote]:
     """The files to fetch. For E-utilities that is the list of PMIDs, unless it is local."""
-    url = _with_languages(download.url, langs)
+    url = _with_languages(download.url, langs, variants)
     if download.pmids:
         return [Remote(download.pmids, download.sha256)] if "://" in download.pmids else []
     if download.listing:
@@ -65,9 +79,15 @@ def remotes_of(download: Download, langs: Langs) -> list[Remote]:
     ]
 
 
-def _with_languages(url: str, langs: Langs) -> str:
+def _with_languages(url: str, langs: Langs, variants: Sequence[str]) -> str:
     codes = next((codes for release, codes in _OPUS_CODES.items() if release in url), {})
-    first, second = sorted(codes.get(lang, lang) for lang in langs)
+
+    def code(lang: str) -> str:
+        tag = Language.get(asked_for(variants, lang))
+        names = f"{lang}-{tag.territory}", f"{lang}-{tag.maximize().script}", lang
+        return next((codes[name] for name in names if name in codes), lang)
+
+    first, second = sorted(map(code, langs))
     return url.replace("{first}", first).replace("{second}", second)
 
 

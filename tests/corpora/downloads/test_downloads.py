@@ -289,12 +289,17 @@ def test_sources_share_out_one_downloaded_archive(server, tmp_path):
     [
         ("ru,en", ["xml/en-ru.xml.gz", "raw/en.zip", "raw/ru.zip"]),
         ("zh,en", ["xml/en-zh_cn.xml.gz", "raw/en.zip", "raw/zh_cn.zip"]),
+        ("en,zh-TW", ["xml/en-zh_tw.xml.gz", "raw/en.zip", "raw/zh_tw.zip"]),
+        ("en,zh-Hans", ["xml/en-zh_cn.xml.gz", "raw/en.zip", "raw/zh_cn.zip"]),
+        ("en-GB,pt-BR", ["xml/en-pt_br.xml.gz", "raw/en.zip", "raw/pt_br.zip"]),
+        ("en,pt", ["xml/en-pt.xml.gz", "raw/en.zip", "raw/pt.zip"]),
         ("tl,fr", ["xml/fr-tl.xml.gz", "raw/fr.zip", "raw/tl.zip"]),
     ],
 )
 def test_opus_is_addressed_by_its_own_language_codes(langs, names):
     corpus = load_recipe(recipe_file("opensubtitles"), langs=langs).subtitles
-    urls = [remotes_of(each, corpus.pair)[0].url for each in corpus.sources[-1].downloads]
+    source = corpus.sources[-1]
+    urls = [remotes_of(each, *corpus.pairs, source.variants)[0].url for each in source.downloads]
     assert [url.partition("/v2018/")[2] for url in urls] == names
 
 
