@@ -1,4 +1,4 @@
-"""The contrastive test sets of Voita, Sennrich and Titov (2019), and others in their format."""
+"""Contrastive test sets in the formats of Voita et al. (2019) and of Bawden et al. (2018)."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,13 +13,14 @@ from cotext.corpora.pieces import Files
 from cotext.corpora.readers.subtitles.links import ContrastiveSet, Counted, Found, Skipped
 from cotext.documents import ContrastiveItem, Langs
 from cotext.errors import CotextError
+from cotext.examples import SEPARATOR
 from cotext.normalizers.bulk import clean_all
 from cotext.normalizers.detokenising import detokenise_all, is_tokenised
 from cotext.normalizers.languages import detect_language
 from cotext.normalizers.windows import split_window
 
 _MAX_BYTES = 256 << 20
-_PUBLISHED_DIRECTION = ("en", "ru")
+_JOINT = f" {SEPARATOR} "
 
 
 class _Item(msgspec.Struct):
@@ -29,13 +30,39 @@ class _Item(msgspec.Struct):
     ctx_dist: int
 
 
+class _Translations(msgspec.Struct):
+    incorrect: list[str]
+    correct: list[str] = []
+    # Right, given a translation of the sentence before that is less usual.
+    semi_correct: list[str] = msgspec.field(name="semi-correct", default_factory=list)
+
+
+class _Block(msgspec.Struct):
+    """In DiscEvalMT: one source with several translations, or `examples` that have one each."""
+
+    src: list[str] = []
+    trg: list[_Translations] | _Translations = []
+    examples: list["_Block"] = []
+
+    def items(self) -> Iterator[_Item]:
+        for each in self.trg if isinstance(self.trg, list) else [self.trg]:
+            candidates = each.correct or each.semi_correct, each.incorrect
+            yield _Item(_JOINT.join(self.src), list(map(_JOINT.join, candidates)), 0, 1)
+        for example in self.examples:
+            yield from example.items()
+
+
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
     for file in files:
         if file.plain_name.suffix.lower() == ".json":
             with file.open() as stream:
                 head = stream.read(1 << 16).replace(b"\0", b"")  # so UTF-16 is named as the cause
-            if b'"true_ind"' in head:
+            if b'"true_ind"' in head or (b'"trg"' in head and b'"incorrect"' in head):
                 yield (file,)
+
+
+def has_pair(files: Files, langs: Langs) -> bool:
+    return sorted(read_set(files[0]).direction) == list(langs)
 
 
 def split_files(files: Files) -> Files:
@@ -59,10 +86,10 @@ def read_items(path: Path) -> list[ContrastiveItem]:
 
 
 def read_set(file: InputFile) -> ContrastiveSet:
-    items = _decode(file)
-    sources, source_lang = _windows([item.src for item in items], _PUBLISHED_DIRECTION[0])
+    items, usual_target = _decode(file)
+    sources, source_lang = _windows([item.src for item in items], "en")
     texts = [candidate for item in items for candidate in item.dst]
-    targets, target_lang = _windows(texts, _PUBLISHED_DIRECTION[1])
+    targets, target_lang = _windows(texts, usual_target)
     plain = []
     for number, (item, source) in enumerate(zip(items, sources, strict=True), 1):
         candidates = tuple(islice(targets, len(item.dst)))
@@ -75,14 +102,18 @@ def read_set(file: InputFile) -> ContrastiveSet:
     return ContrastiveSet(name, _split(file), (source_lang, target_lang), plain)
 
 
-def _decode(file: InputFile) -> list[_Item]:
+def _decode(file: InputFile) -> tuple[list[_Item], str]:
+    """The items in the order of their authors' scorer, and the format's usual target language."""
     try:
-        items = msgspec.json.decode(file.text(_MAX_BYTES), type=list[_Item])
+        items = msgspec.json.decode(file.text(_MAX_BYTES), type=list[_Item] | dict[int, _Block])
     except msgspec.DecodeError as error:
         raise file.error(f"not a contrastive set: {error}") from None
+    lang = "ru"
+    if isinstance(items, dict):
+        items, lang = [item for number in sorted(items) for item in items[number].items()], "fr"
     if not items:
         raise file.error("holds no items")
-    return items
+    return items, lang
 
 
 def _windows(lines: list[str], usual_lang: str) -> tuple[Iterator[tuple[str, ...]], str]:
