@@ -16,11 +16,11 @@ from cotext.corpora.readers.subtitles.aligned_lines import (
 )
 from cotext.corpora.readers.subtitles.links import Links
 from cotext.corpora.readers.text.batches import Columns
-from cotext.corpora.readers.text.columns import PairTable
+from cotext.corpora.readers.text.columns import PairTable, has_pair
 from cotext.documents import Langs
 from cotext.normalizers.bulk import joined
 
-__all__ = ["claim", "id_names", "read"]
+__all__ = ["claim", "has_pair", "id_names", "read"]
 
 
 def id_names(files: Files, langs: Langs) -> dict[str, InputFile]:

@@ -20,13 +20,13 @@ from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, Links, Role, li
 from cotext.corpora.readers.subtitles.opus_files import document_name, film_id
 from cotext.corpora.readers.subtitles.sentence_numbers import Spans, numbering
 from cotext.corpora.readers.text.batches import Columns, whole_documents
-from cotext.corpora.readers.text.line_files import aligned_batches, by_stem, id_names
+from cotext.corpora.readers.text.line_files import aligned_batches, by_stem, has_pair, id_names
 from cotext.documents import Langs
 from cotext.examples import SEPARATOR
 from cotext.normalizers.bulk import joined
 from cotext.normalizers.windows import split_window
 
-__all__ = ["claim", "id_names", "read"]
+__all__ = ["claim", "has_pair", "id_names", "read"]
 _IDS = ".ids"
 _IDS_FIELDS = "two documents' paths and their sentence numbers, separated by tabs"
 

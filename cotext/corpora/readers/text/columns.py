@@ -83,6 +83,14 @@ class PairTable:
             yield batch, positions
 
 
+def has_pair(files: Sequence[InputFile], langs: Langs) -> bool:
+    """Whether a table has a column for each of `langs`, by its header or by its text."""
+    try:
+        return PairTable(files[0], langs).layout.is_certain
+    except CotextError:
+        return False  # if it has no other pair either, reading it will name the cause
+
+
 def is_header(row: Sequence[str], langs: Langs) -> bool:
     """Whether it labels both languages, or two columns such as `src` or `sentence2`."""
     roles = sum(bool(_ROLES.intersection(_label_words(cell))) for cell in row)

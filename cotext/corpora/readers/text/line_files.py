@@ -51,6 +51,10 @@ def by_stem(files: Sequence[InputFile], langs: Langs) -> dict[str, dict[str, Inp
     return {stem: texts for stem, texts in stems.items() if stem not in unwanted}
 
 
+def has_pair(files: Sequence[InputFile], langs: Langs) -> bool:
+    return any(len(texts) == len(langs) for texts in by_stem(files, langs).values())
+
+
 def id_names(files: Sequence[InputFile], langs: Langs) -> dict[str, InputFile]:
     """The one name that the ids of a group of files start with."""
     return {files[0].as_id(min(by_stem(files, langs), key=len)): files[0]}
