@@ -4,15 +4,23 @@ import multiprocessing
 import os
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 
 import cotext
+from cotext.cache import cache_folder
 
 _CHANGES_TO_FILES = {"open", "os.mkdir", "os.rename", "os.remove", "os.rmdir"}
 
 
 def build(raw, output, **options):
+    """With a cache of its own, but for the language model, which takes a second to unpack."""
+    model, link = cache_folder() / "langid", Path(f"{output}-cache", "langid")
+    if not link.is_symlink():
+        model.mkdir(parents=True, exist_ok=True)
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(model)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("COTEXT_CACHE", f"{output}-cache")
         options = {"langs": "en,fr", "dev": 5, "test": 5, "workers": 1} | options

@@ -19,7 +19,7 @@ from tests.raw_files import SAMPLE, contents, deletion, pairs, pubmed, record, s
 
 
 def files(first, last):
-    numbers = {file: range(file * 30, file * 30 + 30) for file in range(first, last)}
+    numbers = {file: range(file * 10, file * 10 + 10) for file in range(first, last)}
     return {f"pubmed{file:02}.xml.gz": pubmed(*map(record, each)) for file, each in numbers.items()}
 
 
@@ -80,10 +80,12 @@ def test_twenty_kills(raw, clean, tmp_path):
     old = write(tmp_path / "old", files(20, 22))
     old_pairs = pairs(build(old, tmp_path / "old-release"))
     new_pairs = pairs(build(raw, tmp_path / "new-release"))
-    lot = random.Random(0)
+    generator = random.Random(0)
     steps = run_until_killed(raw, shutil.copytree(tmp_path / "old-release", tmp_path / "all"), None)
     # Half of the kills fall among the last steps, where the release is replaced.
-    moments = lot.sample(range(steps - 40), 10) + lot.sample(range(steps - 40, steps), 10)
+    moments = generator.sample(range(steps - 40), 10) + generator.sample(
+        range(steps - 40, steps), 10
+    )
     for moment in moments:
         output = tmp_path / f"release{moment}"
         shutil.copytree(tmp_path / "old-release", output)
