@@ -54,7 +54,7 @@ def random_packs(vocabulary: int = VOCABULARY) -> list[Pack]:
 
 
 def gradient(trainer: Trainer, pack: Pack, number: int) -> Tensor:
-    trainer.train_step(Update.of(pack), number)
+    trainer.train_step(Update({0: pack}, pack.tokens), number)
     return torch.cat(
         [w.grad.flatten() for w in trainer.model.parameters() if w.grad is not None]
     ).cpu()
@@ -86,7 +86,7 @@ def check_dropout_and_waiting(device: torch.device) -> str:
     if device.type == "cuda":
         torch.cuda.set_sync_debug_mode("error")
         try:
-            trainer.train_step(Update.of(pack), 3)
+            trainer.train_step(Update({0: pack}, pack.tokens), 3)
         finally:
             torch.cuda.set_sync_debug_mode("default")
     same, different = error(again, first), error(other, first)

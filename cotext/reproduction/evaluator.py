@@ -21,7 +21,7 @@ from cotext.reproduction.run_store import RunStore
 
 # The two protocols, and the paper's with the `ABS` rows left in, which holds the lines of both.
 View = Literal["paper", "sentences", "with-abs"]
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 
 class Output(Struct, frozen=True):
@@ -158,9 +158,7 @@ class Evaluator:
             )
         return key_of(self._digests[run_id], *more)
 
-    def _cached(
-        self, stage: str, key: str, kind: type[Result], make: Callable[[], Result]
-    ) -> Result:
+    def _cached(self, stage: str, key: str, kind: type[T], make: Callable[[], T]) -> T:
         if key not in self._results:
             entry = make_entry(
                 self.store.folder / stage / key,
@@ -168,5 +166,5 @@ class Evaluator:
             )
             text = (entry / "result.json").read_bytes()
             self._results[key] = msgspec.json.decode(text, type=kind)
-        result: Result = self._results[key]
+        result: T = self._results[key]
         return result

@@ -65,10 +65,6 @@ class Update:
         _ALONE  # the processes that hold these same packs, and divide their rows
     )
 
-    @classmethod
-    def of(cls, pack: Pack) -> "Update":
-        return cls({0: pack}, pack.tokens)
-
 
 def moved(rows: Rows, device: torch.device) -> Rows:
     if device.type != "cuda":

@@ -1,4 +1,4 @@
-"""What the trainer and the search ask of a model, be it ours or a pretrained one."""
+"""What the trainer and beam search ask of a model, be it ours or a pretrained one."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""What the chain knows of each sentence: its wording, how it opens, and its place."""
+"""What the CRF knows of each sentence: its wording, how it opens, and its place."""
 
 from array import array
 from collections.abc import Iterable, Iterator

@@ -17,8 +17,12 @@ from cotext.release.filters.functions import FUNCTIONS, OF_BOTH_SIDES
 
 _LONGEST_QUOTE = 80
 _COMPARISONS: dict[type, str] = {
-    ast.Eq: "equal", ast.NotEq: "not_equal", ast.Lt: "less", ast.LtE: "less_equal",
-    ast.Gt: "greater", ast.GtE: "greater_equal",
+    ast.Eq: "equal",
+    ast.NotEq: "not_equal",
+    ast.Lt: "less",
+    ast.LtE: "less_equal",
+    ast.Gt: "greater",
+    ast.GtE: "greater_equal",
 }
 _ARITHMETIC: dict[type, str] = {
     ast.Add: "add",

@@ -80,7 +80,9 @@ def test_the_schedule():
 def test_an_update_is_that_of_a_plain_loop_however_it_is_accumulated(batch_tokens):
     settings = Training(batch_tokens=batch_tokens, clip_norm=0.5, precision="fp32", warmup=1)
     ours, plain = small()[0], small()[0]
-    total, norm = Trainer(ours, settings, 1, ProcessGroup()).train_step(Update.of(PACKED), 1)
+    total, norm = Trainer(ours, settings, 1, ProcessGroup()).train_step(
+        Update({0: PACKED}, PACKED.tokens), 1
+    )
 
     is_real = UNPACKED.target.examples > 0
     logits, ids = plain.output(plain(UNPACKED))[is_real], UNPACKED.target.ids[is_real]

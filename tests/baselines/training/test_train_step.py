@@ -21,9 +21,15 @@ from cotext.baselines.training import loss
 from cotext.baselines.training.train_step import Trainer, _Graphs
 
 PAIRS = [([3, 4, 5, 0], [6, 7, 0]), ([8, 0], [9, 10, 11, 12, 0]), ([13, 14, 0], [0])]
-FULL = Update.of(Pack([PAIRS[:2], PAIRS[2:]], Shape(2, 8, 16)))
-SPARSE = Update.of(Pack([PAIRS[:1]], Shape(2, 8, 16)))
-WIDE = Update.of(Pack([PAIRS], Shape(1, 16, 32)))
+
+
+def update_of(pack):
+    return Update({0: pack}, pack.tokens)
+
+
+FULL = update_of(Pack([PAIRS[:2], PAIRS[2:]], Shape(2, 8, 16)))
+SPARSE = update_of(Pack([PAIRS[:1]], Shape(2, 8, 16)))
+WIDE = update_of(Pack([PAIRS], Shape(1, 16, 32)))
 
 
 def trainer(vocabulary=64, device="cpu", **settings):
