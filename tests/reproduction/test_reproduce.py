@@ -28,7 +28,7 @@ def quick_models():
 
     def early_limit(self, source, prefix, is_window):
         is_untrained = self.experiment.training.updates <= 3
-        return prefix + 8 if is_untrained else limit(self, source, prefix, is_window)
+        return 10 if is_untrained else limit(self, source, prefix, is_window)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Translator, "_limit", early_limit)
