@@ -8,7 +8,6 @@ from unittest.mock import MagicMock
 
 import pytest
 import torch
-from tests.baselines.test_pretrained import save_t5
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
@@ -19,6 +18,7 @@ from cotext.baselines.models import attention
 from cotext.baselines.models.transformer import Transformer
 from cotext.baselines.training import loss
 from cotext.baselines.training.train_step import Trainer, _Graphs
+from tests.baselines.models.test_pretrained import save_t5
 
 PAIRS = [([3, 4, 5, 0], [6, 7, 0]), ([8, 0], [9, 10, 11, 12, 0]), ([13, 14, 0], [0])]
 
