@@ -7,7 +7,20 @@ from cotext.normalizers.bulk import clean_all
 from cotext.normalizers.cleaning import clean
 from cotext.normalizers.detokenising import detokenise, detokenise_all, is_tokenised
 
-TOKENS = [*",.?!:;'\"()$%-…«»’", "...", "?!", ".5", "'s", "'", "l'", "'1", "Jones", "é", "да", "中"]
+TOKENS = [
+    *",.?!:;'\"()$%-…«»’“”",
+    "...",
+    "?!",
+    ".5",
+    "'s",
+    "'",
+    "l'",
+    "'1",
+    "Jones",
+    "é",
+    "да",
+    "中",
+]
 
 
 @pytest.mark.parametrize(
@@ -17,6 +30,13 @@ TOKENS = [*",.?!:;'\"()$%-…«»’", "...", "?!", ".5", "'s", "'", "l'", "'1",
         ("en", "I don ’ t know …", "I don’t know…"),
         ("ru", "Он сказал : « Нет » .", "Он сказал: «Нет»."),
         ("fr", "C' est l' heure !", "C'est l'heure !"),
+        ("en", "“ Look ! ” she said . “ It is cold . ”", "“Look!” she said. “It is cold.”"),
+        ("en", "It is n't yesterday ’s , ’cause I ’ve", "It isn't yesterday’s, ’cause I’ve"),
+        ("en", "the boys ’ ‘ toys ’ ( “ old ” )", "the boys’ ‘toys’ (“old”)"),
+        ("fr", "C’ était le pain d ’ hier .", "C’était le pain d’hier."),
+        ("it", "È un po’ alto , l’ albero .", "È un po’ alto, l’albero."),
+        ("de", "„ Ja “ , sagte er . „ Nein . “", "„Ja“, sagte er. „Nein.“"),
+        ("sv", "Han sa ” ja ” igen .", "Han sa ”ja” igen."),
         ("cs", "Je' - li to tak .", "Je' - li to tak."),
     ],
 )
