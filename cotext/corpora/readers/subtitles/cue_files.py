@@ -1,207 +1,209 @@
-"""SRT and WebVTT files, which pair up by name: `film.en.srt`, `film_en.srt` or `en/film.srt`."""
+"""Films as files of cues: a track for each language, or one file that has both in each cue."""
 
-import codecs
-import io
-import re
-import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass
 
 import pyarrow as pa
-import pysubs2
 
 from cotext.corpora.input_files import InputFile
-from cotext.corpora.language_labels import OneScript, asked_for, is_wanted, require_language
+from cotext.corpora.language_labels import WrongLanguageError, asked_for, require_language
 from cotext.corpora.pieces import Files
+from cotext.corpora.readers.subtitles.cue_formats import holds_cues, read_cues
 from cotext.corpora.readers.subtitles.links import Counted, Film, Found, Links, Skipped, links_of
-from cotext.documents import Cue, Langs, Side
+from cotext.corpora.readers.subtitles.track_names import (
+    by_film,
+    film_id,
+    names_a_language,
+    track_name,
+)
+from cotext.documents import Bead, Cue, Langs, Side
 from cotext.errors import CotextError
 from cotext.normalizers.cues import spoken_sentences
-from cotext.normalizers.languages import language_code, language_name
+from cotext.normalizers.cues.bilingual import beads_by_cue, separated, without_lines_of
+from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES
+
+__all__ = ["claim", "film_links", "has_pair", "id_names", "read", "read_cues"]
 
 NAMED_BY_TITLE = True
-MAX_FILE_BYTES = 8 << 20  # a long film has 200 KiB
-MAX_CUES = 50_000
-MAX_CUE_CHARACTERS = 10_000
-_ARROW = "-->"
-_TIMES = re.compile(rf"\d:\d[\d:,. ]{{0,12}}{_ARROW}")
-_WORD_TIME = re.compile(r"<[\d:.]{9,12}>")
-_NAMES = [
-    re.compile(form.format(lang), re.IGNORECASE)
-    for form in (
-        r"(?P<before>.*?)(?:^|[/._ -]+)[\[(]?{}[\])]?(?:\.(?:sdh|cc|hi))?",
-        r"(?P<before>.*/)?{}/(?P<after>[^/]+)",
-    )
-    for lang in (
-        # With its twin, or the region of fr-FR passes for the language.
-        r"(?P<variant>(?P<lang>[a-z]{2,})(?:[-_](?P=lang))?)",
-        r"(?P<variant>(?P<lang>[a-z]{2,3})[-_](?:[a-z]{2}|han[st]|latn|cyrl|\d{3}))",
-    )
-]
-# pysubs2 would take these for the text of the cue before: comments, styles and cue identifiers.
-_VTT_ASIDES = re.compile(r"\n\n(?:(?:NOTE|STYLE|REGION)\b(?:.+|\n(?!\n))*|(?!.*-->).+(?=\n.*-->))")
+_SHARE_OF_A_FULL_TRACK = 0.9  # of the speech in the fullest
+_SHARE_OF_A_FORCED_TRACK = 0.2  # of the sentences that the other language has meanwhile
+_SENTENCES_TO_TELL_A_FORCED_TRACK = 30
 
 
-class _TrackName(NamedTuple):
-    before: str  # the language
-    after: str
-    lang: str
-    label: str  # with any script or region
+@dataclass(frozen=True, slots=True)
+class _Track:
+    file: InputFile
+    cues: list[Cue]
+    other_cues: list[Cue]  # of a bilingual file, in its other language
 
 
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
     """The files of each film; a file that is in neither language comes alone."""
-    films = _films(list(filter(_holds_cues, files)), langs)
-    return (tuple(group) for group in films.values())
+    return map(tuple, by_film(list(filter(holds_cues, files)), langs))
 
 
 def id_names(files: Files, langs: Langs) -> dict[str, InputFile]:
-    names = {
-        name.lang: name for file in _best_first(files, langs)[::-1] if (name := _name(file, langs))
-    }
-    return {_film_id(files[0], list(names.values())): files[0]} if names else {}
+    is_foreign = all(_is_in_a_third_language(file, langs) for file in files)
+    return {} if is_foreign else {film_id(files, langs): files[0]}
+
+
+def has_pair(files: Files, langs: Langs) -> bool:
+    if {track_name(file, langs).lang for file in files} >= set(langs):
+        return True
+    return len(_tracks(files, langs)[0]) == len(langs)
 
 
 def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Found]:
-    by_lang: dict[str, InputFile] = {}
-    wanted = [asked_for(files[0].variants, lang) for lang in langs]
-    for file in _best_first(files, langs):
-        if not (name := _name(file, langs)):
-            cause = f"its name does not say that it is in {' or '.join(wanted)}"
-            yield Skipped(file.name, f"{cause}, as film.{langs[0]}.srt does")
-        elif (longest := by_lang.setdefault(name.lang, file)) is not file:
-            yield Skipped(file.name, f"another version of {longest.name}")
-    if not by_lang:
-        return
-    (film,) = id_names(files, langs)
-    sides = {}
-    for lang, file in sorted(by_lang.items()):
-        if len(by_lang) == 1 and lang not in monolingual:
+    tracks, skipped = _tracks(files, langs)
+    yield from skipped
+    named = {name.lang for file in files if not (name := track_name(file, langs)).is_partial}
+    has_both = len(tracks) == 2 or named >= set(langs)
+    if not has_both:
+        for lang in set(tracks) - set(monolingual):
             other = langs[1 - langs.index(lang)]
-            yield Skipped(file.name, f"has no {other} subtitles of the same name beside it")
-            continue
-        try:
-            sides[lang], fates = _side(file, lang)
-        except CotextError as error:
-            yield Skipped.of(file, error)
-            continue
-        yield Counted("cues", fates)
+            cause = f"has no {other} subtitles of the same name beside it"
+            yield Skipped(tracks.pop(lang).file.name, cause)
+    sides = yield from _sides(tracks)
+    if len(sides) == 2 and (forced := _forced_lang(sides)):
+        del sides[forced]
+        has_both = False
+        yield Skipped(tracks[forced].file.name, "has so few lines that it must be a forced track")
+    film = film_id(files, langs)
+    for lang in sides:
         if lang in monolingual:
             starts, ends = zip(*sides[lang].times or (), strict=True)
             texts = pa.array(sides[lang].sentences, pa.string())
             table = links_of(texts, None, own_id=film, group_id=film, start_ms=starts, end_ms=ends)
             yield Links(table, lang)
-    if len(sides) == 2:
-        yield Film(film, (sides[langs[0]], sides[langs[1]]))
+    if len(sides) < 2:
+        if named - {None}:
+            yield Counted("films", {"unreadable" if has_both else "one language only": 1})
+        return
+    both = Film(film, (sides[langs[0]], sides[langs[1]]))
+    if tracks[langs[0]].file is tracks[langs[1]].file:
+        yield film_links(both, beads_by_cue(*both.sides), langs, scored=False)
     else:
-        yield Counted("films", {"unreadable" if len(by_lang) == 2 else "one language only": 1})
+        yield both
 
 
-def read_cues(file: InputFile) -> list[Cue]:
-    text = io.StringIO(_decode(file).replace("\r\r\n", "\n"), newline=None).read()
-    stretches = text.split(_ARROW)
-    if len(stretches) > MAX_CUES or max(map(len, stretches)) > MAX_CUE_CHARACTERS:
-        raise file.error(
-            f"has over {MAX_CUES:,} cues, or over {MAX_CUE_CHARACTERS:,} characters without one"
-        )
-    if is_vtt := text.lstrip().startswith("WEBVTT"):
-        text = _VTT_ASIDES.sub("\n", _WORD_TIME.sub("", text))
-    events = pysubs2.SSAFile.from_string(text, "vtt" if is_vtt else "srt")
-    if not events:
-        raise file.error("holds no cue with times such as 00:01:02,500 --> 00:01:04,000")
-    # pysubs2 takes a line of times that it cannot read for more text of the cue before.
-    if unread := next((n for n, each in enumerate(events, 2) if _TIMES.search(each.text)), None):
-        raise file.error(f"the times of cue {unread} cannot be read")
-    return [Cue(event.start, event.end, event.plaintext) for event in events]
-
-
-def _holds_cues(file: InputFile) -> bool:
-    suffix = file.plain_name.suffix.lower()
-    if suffix != ".txt":
-        return suffix in (".srt", ".vtt")
-    with file.open() as stream:
-        return bool(_TIMES.search(stream.read(500).replace(b"\0", b"").decode("latin-1")))
-
-
-def _decode(file: InputFile) -> str:
-    """Subtitles come in every code page, often side by side, and rarely say in which."""
-    import chardet  # slow to import, and most builds have no cues
-
-    content = file.content(MAX_FILE_BYTES)
-    encoding = chardet.detect(content, max_bytes=MAX_FILE_BYTES)["encoding"]
-    # Unicode is told for certain, so a code page that the user names is meant for the others.
-    is_named = not codecs.lookup(file.encoding).name.startswith("utf-8")
-    if is_named and not (encoding or "").lower().startswith("utf"):
-        encoding = file.encoding
-    if not encoding:
-        raise file.error("is not text in any known encoding")
-    try:
-        return content.decode(encoding).removeprefix("\ufeff")
-    except (UnicodeError, LookupError):
-        raise file.error(f"is not {encoding} text; save it as UTF-8") from None
-
-
-def _side(file: InputFile, lang: str) -> tuple[Side, Counter[str | None]]:
-    side, fates = spoken_sentences(read_cues(file), lang)
-    if not side.sentences:
-        raise file.error("holds no speech")
-    require_language(file, side.sentences, lang)
-    return side, fates
-
-
-def _films(files: Sequence[InputFile], langs: Langs) -> dict[str, list[InputFile]]:
-    names = {file: _name(file, langs) for file in files}
-    in_folder = Counter((name.before, name.lang) for name in names.values() if name and name.after)
-    films, scripts = defaultdict(list), OneScript()
-    for file, name in names.items():
-        if not name:
-            films[file.name].append(file)
+def _tracks(files: Files, langs: Langs) -> tuple[dict[str, _Track], list[Skipped]]:
+    """The best track of each language, and why each of the other files is not used."""
+    found: dict[str, list[_Track]] = {lang: [] for lang in langs}
+    unnamed, skipped = [], []
+    for file in files:
+        name = track_name(file, langs)
+        if not name.lang:
+            unnamed.append(file)
+        elif name.is_partial:
+            skipped.append(Skipped(file.name, "is a forced or partial track, by its name"))
         else:
-            scripts.require(file, name.label)
-            # `film/en/1.srt` goes with `film/ru/2.srt` if each is alone in its folder.
-            alone = all(in_folder[name.before, lang] == 1 for lang in langs)
-            film = name.before if alone and name.after else name.before + name.after
-            films[_folded(film.rstrip("/"))].append(file)
-    return films
+            try:
+                found[name.lang].append(_Track(file, *separated(read_cues(file), name.lang)))
+            except CotextError as error:
+                skipped.append(Skipped.of(file, error))
+    tracks = {lang: _fullest(each, lang, langs) for lang, each in found.items() if each}
+    for lang, best in tracks.items():
+        others = (track.file for track in found[lang] if track is not best)
+        skipped += [Skipped(file.name, f"another version of {best.file.name}") for file in others]
+    if len(tracks) == 1:
+        ((lang, track),) = tracks.items()
+        tracks |= _in_both(track, lang, langs)
+    for file in unnamed:
+        if not tracks and (tracks := _unnamed_in_both(file, langs)):
+            continue
+        wanted = " or ".join(asked_for(file.variants, lang) for lang in langs)
+        cause = f"its name does not say that it is in {wanted}, as film.{langs[0]}.srt does"
+        skipped.append(Skipped(file.name, cause))
+    return tracks, skipped
 
 
-def _best_first(files: Files, langs: Langs) -> list[InputFile]:
-    """The variant asked for before files that name none, and then the longest."""
+def _fullest(tracks: list[_Track], lang: str, langs: Langs) -> _Track:
+    """Of the variant asked for, the track with most speech, or a plain one with nearly as much."""
+    if len(tracks) == 1:
+        return tracks[0]
+    sizes = [sum(map(len, spoken_sentences(track.cues, lang)[0].sentences)) for track in tracks]
 
-    def rank(file: InputFile) -> tuple[bool, int]:
-        name = _name(file, langs)
-        return bool(
-            name and name.label.isalpha() and asked_for(file.variants, name.lang) != name.lang
-        ), -file.size
+    def rank(number: int) -> tuple[bool, bool, bool, bool, int]:
+        file, size = tracks[number].file, sizes[number]
+        name = track_name(file, langs)
+        is_variant = asked_for(file.variants, lang) != lang and not (name.label or "").isalpha()
+        is_full = size >= _SHARE_OF_A_FULL_TRACK * max(sizes)
+        return 2 * size > max(sizes), is_variant, is_full, is_full and not name.is_described, size
 
-    return sorted(files, key=rank)
-
-
-def _folded(name: str) -> str:
-    """Systems differ in case, and in how they store accents."""
-    return unicodedata.normalize("NFC", name).casefold()
-
-
-def _film_id(file: InputFile, names: list[_TrackName]) -> str:
-    before, after, *_ = min(names, key=lambda name: name.lang)
-    is_shared = all(_folded(name.after) == _folded(after) for name in names)
-    film = (before + after * is_shared).rstrip("/") or "film"
-    return film + file.id_suffix if after else file.as_id(film)
+    return tracks[max(range(len(tracks)), key=rank)]
 
 
-def _name(file: InputFile, langs: Langs) -> _TrackName | None:
-    stem = str(file.plain_name.with_suffix(""))
-    in_folder = stem if "/" in stem else f"{file.path.absolute().parent.name}/{stem}"
-    in_full = {language_name(lang): lang for lang in langs}
-    for pattern in _NAMES:
-        if match := pattern.fullmatch(in_folder if "after" in pattern.groupindex else stem):
-            lang = in_full.get(match["lang"].lower()) or language_code(match["lang"])
-            if lang and lang in langs:
-                variant = match.groupdict().get("variant")
-                label = variant if variant and language_code(variant) else lang
-                name = _TrackName(
-                    match["before"] or "", match.groupdict().get("after", ""), lang, label
-                )
-                return name if is_wanted(file, label) else None
-    return None
+def _in_both(track: _Track, lang: str, langs: Langs) -> dict[str, _Track]:
+    """The two tracks of a file whose other language is the other of `langs`, or else none."""
+    other = langs[1 - langs.index(lang)]
+    texts = [cue.text for cue in track.other_cues if cue.text]
+    try:
+        require_language(track.file, texts, other)
+    except WrongLanguageError:
+        return {}
+    return {lang: track, other: _Track(track.file, track.other_cues, track.cues)} if texts else {}
+
+
+def _unnamed_in_both(file: InputFile, langs: Langs) -> dict[str, _Track]:
+    if _is_in_a_third_language(file, langs):
+        return {}
+    try:
+        return _in_both(_Track(file, *separated(read_cues(file), langs[0])), langs[0], langs)
+    except CotextError:
+        return {}  # its name is cause enough to skip it
+
+
+def _is_in_a_third_language(file: InputFile, langs: Langs) -> bool:
+    name = track_name(file, langs)
+    return not name.lang and names_a_language(name)
+
+
+def _sides(tracks: dict[str, _Track]) -> Generator[Found, None, dict[str, Side]]:
+    sides = {}
+    counts: dict[InputFile, Counter[str | None]] = {}
+    for lang, track in sorted(tracks.items()):
+        translation = next((each.cues for each in tracks.values() if each is not track), [])
+        cues = without_lines_of(translation, track.cues, lang)
+        side, by_reason = spoken_sentences(cues, lang, translation)
+        try:
+            if not side.sentences:
+                raise track.file.error("holds no speech")
+            require_language(track.file, side.sentences, lang)
+        except CotextError as error:
+            yield Skipped.of(track.file, error)
+            continue
+        sides[lang] = side
+        counts.setdefault(track.file, by_reason)  # a cue in two languages is one cue
+    yield from (Counted("cues", by_reason) for by_reason in counts.values())
+    return sides
+
+
+def _forced_lang(sides: dict[str, Side]) -> str | None:
+    """A forced track has a line here and there, where an unfinished one has all of a stretch."""
+    (lang, fewer), (_, more) = sorted(sides.items(), key=lambda each: len(each[1].sentences))
+    times = fewer.times or ()
+    meanwhile = sum(times[0][0] <= start <= times[-1][1] for start, _ in more.times or ())
+    is_sparse = len(times) < _SHARE_OF_A_FORCED_TRACK * meanwhile
+    return lang if is_sparse and meanwhile >= _SENTENCES_TO_TELL_A_FORCED_TRACK else None
+
+
+def film_links(film: Film, beads: Sequence[Bead], langs: Langs, scored: bool = True) -> Links:
+    texts = []
+    spans = [bead.src for bead in beads], [bead.tgt for bead in beads]
+    for lang, side, groups in zip(langs, film.sides, spans, strict=True):
+        space = "" if lang in WRITTEN_WITHOUT_SPACES else " "
+        texts.append(pa.array(space.join(side.sentences[n] for n in group) for group in groups))
+    times = film.sides[0].times or ()
+    return Links(
+        links_of(
+            *texts,
+            own_id=film.id,
+            group_id=film.id,
+            numbers=[bead.numbers for bead in beads],
+            bead=[bead.shape for bead in beads],
+            score=[bead.score for bead in beads] if scored else None,
+            start_ms=[times[bead.src[0]][0] if bead.src else None for bead in beads],
+            end_ms=[times[bead.src[-1]][1] if bead.src else None for bead in beads],
+        )
+    )
