@@ -48,7 +48,7 @@ def separated(cues: list[Cue], lang: str) -> tuple[list[Cue], list[Cue]]:
 
 
 def without_lines_of(translation: Sequence[Cue], cues: list[Cue], lang: str) -> list[Cue]:
-    """`cues` less the lines that they copy from their translation, where only some are bilingual."""
+    """`cues` less the lines copied from their translation, where only some are bilingual."""
     known = {line for cue in translation for line in cue.text.split("\n")}
     known |= {cue.text.replace("\n", " ") for cue in translation}
     copies: dict[int, list[str]] = {}

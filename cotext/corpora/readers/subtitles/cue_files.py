@@ -27,7 +27,7 @@ __all__ = ["claim", "film_links", "has_pair", "id_names", "read", "read_cues"]
 
 NAMED_BY_TITLE = True
 _SHARE_OF_A_FULL_TRACK = 0.9  # of the speech in the fullest
-_SHARE_OF_A_FORCED_TRACK = 0.2  # of the sentences that the other language has meanwhile
+_SHARE_OF_A_FORCED_TRACK = 0.2  # of the speech in a full one
 _SENTENCES_TO_TELL_A_FORCED_TRACK = 30
 
 
@@ -129,7 +129,8 @@ def _fullest(tracks: list[_Track], lang: str, langs: Langs) -> _Track:
         name = track_name(file, langs)
         is_variant = asked_for(file.variants, lang) != lang and not (name.label or "").isalpha()
         is_full = size >= _SHARE_OF_A_FULL_TRACK * max(sizes)
-        return 2 * size > max(sizes), is_variant, is_full, is_full and not name.is_described, size
+        is_forced = size <= _SHARE_OF_A_FORCED_TRACK * max(sizes)
+        return not is_forced, is_variant, is_full, is_full and not name.is_described, size
 
     return tracks[max(range(len(tracks)), key=rank)]
 
