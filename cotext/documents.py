@@ -12,9 +12,10 @@ if TYPE_CHECKING:
 
 Langs = tuple[str, str]  # sorted, as in config names
 SectionTag = Literal["H1", "INT", "OBJ", "MaM", "RES", "CON", "ABS", "US"]
+DivisionName = Literal["title", "abstract", "body", "caption"]
 Domain = Literal["M", "G"]  # medical or general
 SectionOrigin = Literal[
-    "title", "heading", "counterpart", "given", "unmapped", "administrative", "none"
+    "title", "heading", "counterpart", "given", "position", "unmapped", "administrative", "none"
 ]
 
 
@@ -154,6 +155,9 @@ class Section:
     tag: SectionTag
     origin: SectionOrigin
     sentences: tuple[str, ...]
+    paragraphs: tuple[int, ...] = ()  # the number of each sentence's, where they are known
+    division: DivisionName = "abstract"
+    heading_path: tuple[str, ...] = ()  # outermost first
 
 
 @dataclass(frozen=True, slots=True)

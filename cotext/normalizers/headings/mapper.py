@@ -84,13 +84,20 @@ class HeadingMapper:
         )
 
 
+def section_of_kind(kind: str) -> tuple[SectionTag, SectionOrigin]:
+    return _KINDS[kind]
+
+
+@lru_cache(maxsize=MEMO_SIZE)
 def kind_of_section_type(section_type: str) -> str | None:
     """The kind that a JATS `sec-type`, such as `materials|methods`, names."""
     words = heading_words(section_type)
     own = load_table("section_types")
     kind = next((kind for kind in own if "-".join(words) in own[kind]), None)
     match = _apply_rules(words, "en")
-    return kind or (match.kind if match.complete and match.strong else None)
+    return kind or (
+        match.kind if match.complete and match.strong and match.kind in OVERRIDE_VALUES else None
+    )
 
 
 def kind_by_rules(heading: str, lang: str) -> str | None:

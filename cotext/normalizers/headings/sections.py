@@ -20,7 +20,7 @@ class _Draft:
     heading: str | None
     tag: SectionTag = "ABS"
     origin: SectionOrigin = "none"
-    paragraphs: list[str] = field(default_factory=list)
+    paragraphs: list[tuple[int, str]] = field(default_factory=list)
 
 
 def split_sections(passages: Sequence[Passage], lang: str, mapper: HeadingMapper) -> list[Section]:
@@ -47,10 +47,12 @@ class _Outline:
         self._mapper = mapper
         self._drafts = [_Draft(None)]
         self._has_sections = False
+        self._paragraph = -1
         self._labelled = self._drafts[0]  # the section that a label opened, while it lasts
 
     def start_paragraph(self, passage: Passage) -> None:
         last = self._drafts[-1]
+        self._paragraph += 1
         if passage.label or passage.category:
             draft = self._draft(passage.label) if passage.label else _Draft(None)
             if passage.category and draft.origin in ("unmapped", "none"):
@@ -79,7 +81,7 @@ class _Outline:
         last = self._drafts[-1]
         # Under "Setting" or "Intervention", "None." is an answer.
         if text and (last.origin in ("heading", "given", "unmapped") or not is_placeholder(text)):
-            last.paragraphs.append(text)
+            last.paragraphs.append((self._paragraph, text))
             self._has_sections |= last.origin == "heading"
 
     def sections(self) -> list[Section]:
@@ -100,10 +102,12 @@ class _Outline:
         return _Draft(None if origin == "none" else heading, tag, origin)
 
     def _section(self, draft: _Draft) -> Section:
-        texts = draft.paragraphs
-        if draft.tag != "H1":
-            texts = [sentence for text in texts for sentence in split_sentences(text, self._lang)]
-        return Section(draft.heading, draft.tag, draft.origin, tuple(texts))
+        sentences, numbers = [], []
+        for number, text in draft.paragraphs:
+            own = [text] if draft.tag == "H1" else split_sentences(text, self._lang)
+            sentences += own
+            numbers += [number] * len(own)
+        return Section(draft.heading, draft.tag, draft.origin, tuple(sentences), tuple(numbers))
 
 
 def _clean_passage(passage: Passage) -> Passage:
