@@ -22,12 +22,16 @@ class Zip:
     def open(self, name: str) -> IO[bytes]:
         return self._zip.open(name)
 
+    def read(self, name: str, count: int) -> bytes:
+        with self.open(name) as stream:
+            return stream.read(count)
+
 
 class Tar:
     """One that is not compressed."""
 
     def __init__(self, path: Path) -> None:
-        stored = _SharedFile(path)
+        self._stored = stored = _SharedFile(path)
         self._tar = tarfile.TarFile(fileobj=cast(IO[bytes], stored))
         self._entries = {entry.name: entry for entry in self._tar if entry.isfile()}
         self.sizes = {name: entry.size for name, entry in self._entries.items()}
@@ -38,6 +42,13 @@ class Tar:
 
     def open(self, name: str) -> IO[bytes]:
         return tarfile.ExFileObject(self._tar, self._entries[name])
+
+    def read(self, name: str, count: int) -> bytes:
+        entry = self._entries[name]
+        if entry.issparse():
+            return self.open(name).read(count)
+        self._stored.seek(entry.offset_data)
+        return self._stored.read(min(count, entry.size))
 
 
 class _SharedFile(io.RawIOBase):
@@ -63,6 +74,13 @@ class _SharedFile(io.RawIOBase):
             raise OSError("the archive is cut short or damaged")
         self._thread.position = position
         return position
+
+    def read(self, size: int = -1) -> bytes:
+        with self._lock:
+            self._file.seek(self.tell())
+            content = self._file.read(size)
+            self._thread.position = self._file.tell()
+        return content
 
     def readinto(self, buffer: Any) -> int:
         with self._lock:

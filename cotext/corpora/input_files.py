@@ -127,6 +127,9 @@ class InputFile:
 
     def content(self, limit: int) -> bytes:
         """The whole of a file that must fit in memory."""
+        if self.size <= limit and len(plain := self.xml_start(self.size + 1)) == self.size > 0:
+            InputFile.bytes_read += 0 if self.member else self.size
+            return plain
         with self.open() as stream:
             chunks: list[bytes] = []
             while chunk := stream.read(1 << 20):
@@ -134,6 +137,21 @@ class InputFile:
                 if sum(map(len, chunks)) > limit:
                     raise self.error(f"is larger than the limit of {limit >> 20} MiB")
         return b"".join(chunks)
+
+    def xml_start(self, count: int) -> bytes:
+        """Up to `count` bytes of a file that opens with a tag, and so is not compressed; else none.
+
+        Among thousands of small files, `open` costs more than reading them.
+        """
+        if not self.size:  # perhaps a pipe, which can be read only once
+            return b""
+        with _naming_errors(self):
+            if self.member is None:
+                with self.path.open("rb", buffering=0) as stream:
+                    start = stream.read(count)
+            else:
+                start = _archive(self.path).read(self.member, count)
+        return start if start.startswith((b"<", codecs.BOM_UTF8)) else b""
 
     def text(self, limit: int) -> str:
         return decoded(self.content(limit), self, self.encoding, self._advice)
@@ -211,8 +229,8 @@ def _size(path: Path) -> int:
 
 def _is_litter(name: str) -> bool:
     return any(
-        part == "__MACOSX" or (part.startswith(".") and part != "..")
-        for part in PurePosixPath(name).parts
+        part == "__MACOSX" or (part.startswith(".") and part not in (".", ".."))
+        for part in name.split("/")
     )
 
 
@@ -267,14 +285,14 @@ def _unpacked(path: Path, *_key: object) -> tuple[Path, tuple[int, int]]:
 
     def decompress(folder: Path) -> None:
         with InputFile.at(path).open() as source, (folder / "tar").open("wb") as target:
-            shutil.copyfileobj(source, target)
+            shutil.copyfileobj(source, target, _CHUNK_BYTES)
 
     tar = cached("tars", file_digest(path), decompress) / "tar"
     return tar, _state(tar)
 
 
 @contextmanager
-def _naming_errors(name: str) -> Iterator[None]:
+def _naming_errors(name: object) -> Iterator[None]:
     try:
         yield
     except _READ_ERRORS as error:

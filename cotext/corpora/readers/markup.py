@@ -3,9 +3,10 @@
 import html
 import html.entities
 import re
+import sys
 from collections import deque
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from types import SimpleNamespace
@@ -35,6 +36,8 @@ PARSER_OPTIONS: dict[str, Any] = {
     "remove_pis": True,
 }
 _XML_SUFFIXES = {".xml", ".nxml", ".rm5", ".tmx"}
+# The usual way for a file to begin, which needs no parser.
+_PLAIN_START = re.compile(rb"(?:<\?[^<>]*\?>\s*|<!DOCTYPE [^<>\[]*>\s*)*<([A-Za-z][\w-]*)[\s>]")
 STRAY = "not XML"  # as no element is named
 _LARGEST_STRAY = 4 << 20
 _MANY_RECORDS = re.compile(
@@ -105,6 +108,9 @@ def root_or_stray(file: InputFile) -> str | None:
 @lru_cache(maxsize=1 << 20)
 def _start_of(file: InputFile, _modified: int) -> tuple[str | None, str | None]:
     """The root's name, or else the error of a file that should have one."""
+    with suppress(CotextError):
+        if plain := _PLAIN_START.match(file.xml_start(1024)):
+            return sys.intern(plain[1].decode().lower()), None
     parser = etree.XMLPullParser(events=("start",), **PARSER_OPTIONS)
     try:
         with naming_xml_errors(file), file.open() as stream:

@@ -91,7 +91,9 @@ def _is_english_only(content: bytes) -> bool:
     front = content[: max(end, 0)]
     if end < 0 or b"trans-title" in front or b"trans-abstract" in front:
         return False
-    if _OTHER_LANGUAGE.search(front) or _TRANSLATION.search(content, end):
+    if _OTHER_LANGUAGE.search(front) or (
+        b"sub-article" in content and _TRANSLATION.search(content)
+    ):
         return False
     abstracts = [each for each in _ABSTRACT.finditer(front) if not _ASIDE_BYTES.search(each[1])]
     # PMC declares no language, so each abstract must look English, or else the title.
