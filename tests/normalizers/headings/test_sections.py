@@ -83,7 +83,7 @@ def test_headings_in_the_text(lang, text, expected):
 )
 def test_lookalikes_stay_text(lang, text):
     sections = split_sections([Passage(text)], lang, HeadingMapper())
-    assert sections == [Section(None, "ABS", "none", (text,))]
+    assert sections == [Section(None, "ABS", "none", (text,), (0,))]
 
 
 @pytest.mark.parametrize(
