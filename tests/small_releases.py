@@ -19,6 +19,7 @@ KINDS = {
     "en-monolingual": ("abstracts-monolingual", ("en",)),
     "ru-monolingual": ("subtitles-monolingual", ("ru",)),
     "en-ru-contrastive": ("contrastive", ("en", "ru")),
+    "en-es": ("abstracts", ("en", "es")),
     "metadata": ("metadata", ()),
 }
 SUBTITLES = ("subtitles", ("en", "ru"))
@@ -72,7 +73,7 @@ def dropped_row(name, reason="too long", **text):
     return {"id": name, "source": "made-up", "unit": "pairs", "reason": reason, "text": text}
 
 
-def write_release(folder, configs, description="", source=(), dropped=None, **changes):
+def write_release(folder, configs, description="", source=(), dropped=None, card=(), **changes):
     """`configs` holds rows by config and split; `changes` go in the manifest as they are."""
     with writing_release(folder) as writer:
         for name, splits in configs.items():
@@ -85,6 +86,7 @@ def write_release(folder, configs, description="", source=(), dropped=None, **ch
             writer.write_dropped([pa.Table.from_pylist(dropped, DROPPED_SCHEMA)])
         corpus = {"sources": [{"name": "made-up", **dict(source)}]}
         recipe = {"name": "small", "description": description, "abstracts": corpus}
+        recipe["card"] = dict(card)
         manifest = Manifest(cotext_version="0", recipe=recipe, configs=writer.configs, sources={})
         kept = kept_in_rows(Release(writer.folder, manifest))
         counts = {unit: Tally(count, count, {}) for (_, unit), count in kept.items()}

@@ -10,8 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cotext.cards.pages import commit_with_pages
-from cotext.cards.redaction import RESTRICTED, redacted
+from cotext.cards.redaction import redacted
 from cotext.errors import CotextError
+from cotext.release.counts import RESTRICTED
 from cotext.release.derive import deriving
 from cotext.release.dropped import DROPPED
 from cotext.release.reader import Release

@@ -12,6 +12,10 @@ def commit_with_pages(writer: ReleaseWriter, manifest: Manifest) -> Release:
     return writer.commit(manifest, render_pages(Release(writer.folder, manifest)))
 
 
-def render_pages(release: Release) -> dict[str, str]:
+def render_pages(release: Release, repository: str | None = None) -> dict[str, str]:
+    """Pages for a `repository` on the Hub load the dataset by name, and quote no dropped row."""
     statistics = measure(release)
-    return {CARD: render_card(release, statistics), REPORT: render_report(release, statistics)}
+    return {
+        CARD: render_card(release, statistics, repository),
+        REPORT: render_report(release, statistics, with_dropped=repository is None),
+    }

@@ -7,10 +7,10 @@ from typing import Any
 import pyarrow.compute as pc
 from msgspec.structs import replace
 
-from cotext.release.manifest import Input, Manifest, SourceCounts
+from cotext.release.counts import RESTRICTED
+from cotext.release.manifest import CORPORA, Input, Manifest, SourceCounts
 from cotext.release.reader import Release
 
-RESTRICTED = "restricted licence"  # the reason under which the licence filter counts its drops
 WITHHELD = "withheld"  # stands for a file's name, its hash and the reason for skipping it
 _KEYS_OF_FILES = ("paths", "downloads")
 _KEYS_OF_ANY_SOURCE = ("name", "split", "license", "optional", "domain", "monolingual")
@@ -20,8 +20,8 @@ def without_skipped_files(manifest: Manifest) -> Manifest:
     """A file that was not read may be anything that lay in the folder. The rest still rebuilds."""
     skipped = manifest.skipped_files.keys()
     sources = {
-        name: replace(account, inputs=[i for i in account.inputs if i.name not in skipped])
-        for name, account in manifest.sources.items()
+        name: replace(counted, inputs=[i for i in counted.inputs if i.name not in skipped])
+        for name, counted in manifest.sources.items()
     }
     read = {PurePosixPath(each.name).name for one in sources.values() for each in one.inputs}
     unread = {PurePosixPath(name).name for name in skipped} - read
@@ -48,40 +48,40 @@ def redacted(release: Release) -> Manifest:
     public = _values(release, "source", manifest.text_configs)
     reduced = {
         name
-        for name, account in manifest.sources.items()
-        if any(RESTRICTED in tally.dropped for tally in account.counts.values())
+        for name, counted in manifest.sources.items()
+        if any(RESTRICTED in tally.dropped for tally in counted.counts.values())
     }
-    tables, accounts = {}, dict(manifest.sources)
+    tables, sources = {}, dict(manifest.sources)
     for name, table in manifest.recipe_sources.items():
         if name not in public:
             tables[name] = {key: table[key] for key in table if key in _KEYS_OF_ANY_SOURCE}
         elif name in reduced:
             tables[name] = {key: table[key] for key in table if key not in _KEYS_OF_FILES}
-        if name in tables and name in accounts:
-            accounts[name] = _unnamed(accounts[name], keeps_notes=name in public)
+        if name in tables and name in sources:
+            sources[name] = _unnamed(sources[name], keeps_notes=name in public)
     recipe = _with_sources(manifest.recipe, tables)
     if reduced and (overrides := (recipe.get("abstracts") or {}).get("headings")):
         recipe["abstracts"] |= {"headings": _overrides_in_use(release, overrides)}
-    return replace(manifest, recipe=recipe, sources=accounts, held_out=_held_out_with_rows(release))
+    return replace(manifest, recipe=recipe, sources=sources, held_out=_held_out_with_rows(release))
 
 
 def _with_sources(recipe: dict[str, Any], tables: dict[str, dict[str, Any]]) -> dict[str, Any]:
     """A copy in which `tables` stand for the sources of their names."""
     return {
         key: corpus | {"sources": [tables.get(each["name"], each) for each in corpus["sources"]]}
-        if isinstance(corpus, dict)
+        if key in CORPORA and corpus
         else corpus
         for key, corpus in recipe.items()
     }
 
 
-def _unnamed(account: SourceCounts, keeps_notes: bool) -> SourceCounts:
+def _unnamed(counted: SourceCounts, keeps_notes: bool) -> SourceCounts:
     """A hash would tell anyone who has the file that it was used."""
     inputs = [
         Input(f"{WITHHELD}-input-{number}", each.bytes, WITHHELD)
-        for number, each in enumerate(account.inputs, 1)
+        for number, each in enumerate(counted.inputs, 1)
     ]
-    return replace(account, inputs=inputs, notes=account.notes if keeps_notes else {})
+    return replace(counted, inputs=inputs, notes=counted.notes if keeps_notes else {})
 
 
 def _overrides_in_use(release: Release, overrides: dict[str, str]) -> dict[str, str]:

@@ -7,12 +7,18 @@ from datetime import timedelta
 from itertools import accumulate
 from math import ceil
 
-from cotext.cards.excerpts import completed_window, excerpts
+from cotext.cards.excerpts import (
+    completed_window,
+    doubtful_documents,
+    dropped_examples,
+    random_documents,
+    whole_article,
+)
 from cotext.cards.redaction import WITHHELD
 from cotext.cards.statistics import SCORE_BINS, PairStatistics, Statistics
 from cotext.cards.templating import render
 from cotext.documents import SectionTag
-from cotext.release.counts import counted_configs
+from cotext.release.counts import counted_configs, current_counts
 from cotext.release.reader import Release
 
 _SECTION_NAMES: dict[SectionTag, str] = {
@@ -31,7 +37,7 @@ _KEYS = {
     "section_keys": {tag: (tag, f"{tag} {name}") for tag, name in _SECTION_NAMES.items()},
     "size_keys": {n: (f"size-{n}", f"{n or 'no'} pair{'s' * (n != 1)}") for n in (3, 2, 1, 0)},
     "origin_keys": {origin: (origin, origin) for origin in _ORIGINS},
-    "fate_keys": {"kept": ("kept", "kept"), "dropped": ("size-0", "dropped")},
+    "kept_keys": {"kept": ("kept", "kept"), "dropped": ("size-0", "dropped")},
 }
 _LENGTH_BINS = 20
 _BEADS_SHOWN = 7
@@ -47,12 +53,12 @@ class Histogram:
     median: int | None = None
 
 
-def render_report(release: Release, statistics: Statistics) -> str:
+def render_report(release: Release, statistics: Statistics, with_dropped: bool) -> str:
     configs = release.manifest.configs
     pairs = statistics.pairs.items()
     return render(
         "report.html.jinja",
-        {"autoescape": True, "finalize": _shown},
+        _shown,
         manifest=release.manifest,
         withholds_names=WITHHELD in release.manifest.skipped_files.values(),
         digest=release.digest,
@@ -63,7 +69,13 @@ def render_report(release: Release, statistics: Statistics) -> str:
         scores={name: _scores(each.scores) for name, each in pairs if each.scores},
         lengths={name: _lengths(each.lengths) for name, each in pairs},
         unmapped={name: each.unmapped.most_common(_HEADINGS_SHOWN) for name, each in pairs},
-        excerpts={name: excerpts(each, configs[name].kind) for name, each in pairs},
+        doubtful={name: doubtful_documents(each, configs[name]) for name, each in pairs},
+        sample={
+            name: random_documents(each, configs[name], release.digest) for name, each in pairs
+        },
+        articles={name: whole_article(each, configs[name]) for name, each in pairs},
+        counts=current_counts(release.manifest),
+        dropped=dropped_examples(release) if with_dropped else {},
         windows={name: completed_window(release, name) for name in statistics.contexts},
         section_totals={name: _section_totals(each) for name, each in pairs},
         percent=_percent,

@@ -1,6 +1,6 @@
 """A config as row groups, of which a caller reads only the columns and the groups it needs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,14 +31,19 @@ class RowGroup:
 
 
 def row_groups(release: Release, config: str) -> list[RowGroup]:
+    splits = release.config(config).splits
+    return row_groups_in((file, split) for split in splits for file in release.files(config, split))
+
+
+def row_groups_in(files: Iterable[tuple[Path, str]]) -> list[RowGroup]:
+    """Each file comes with its split."""
     groups: list[RowGroup] = []
-    for split in release.config(config).splits:
-        for file in release.files(config, split):
-            metadata = pq.read_metadata(file)
-            for number in range(metadata.num_row_groups):
-                start = groups[-1].rows.stop if groups else 0
-                rows = range(start, start + metadata.row_group(number).num_rows)
-                groups.append(RowGroup(file, metadata, number, split, rows))
+    for file, split in files:
+        metadata = pq.read_metadata(file)
+        for number in range(metadata.num_row_groups):
+            start = groups[-1].rows.stop if groups else 0
+            rows = range(start, start + metadata.row_group(number).num_rows)
+            groups.append(RowGroup(file, metadata, number, split, rows))
     return groups
 
 

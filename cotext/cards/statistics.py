@@ -1,7 +1,9 @@
 """Counts taken from a release's own rows, in one pass that the card and the report share."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,6 +17,8 @@ from cotext.release.reader import Release
 
 SCORE_BINS = 20
 DOUBTFUL_DOCUMENTS = 12
+UNSPACED = ("zh", "ja", "th", "km", "lo", "my")
+_MAX_THREADS = 8
 _GROUPS_MEASURED = 8  # text is most of a shard, so lengths come from an even spread of groups
 _HEADINGS_REMEMBERED = 20_000
 
@@ -44,8 +48,17 @@ class ContextStatistics:
 
 
 @dataclass
+class TextSize:
+    """Of a split. A language that puts no spaces between its words is counted in characters."""
+
+    documents: int = 0
+    words: Counter[str] = field(default_factory=Counter)  # by language
+
+
+@dataclass
 class Statistics:
     licenses: Counter[tuple[str, str | None]] = field(default_factory=Counter)  # and by source
+    sizes: dict[tuple[str, str], TextSize] = field(default_factory=dict)  # by config and split
     pairs: dict[str, PairStatistics] = field(default_factory=dict)
     contexts: dict[str, ContextStatistics] = field(default_factory=dict)
 
@@ -60,12 +73,41 @@ def measure(release: Release) -> Statistics:
         groups = row_groups(release, name)
         for group in groups:
             statistics.licenses.update(_count(group.read(["source", "license"])))
+        for split in config.splits if name in as_built else ():
+            own = [group for group in groups if group.split == split]
+            statistics.sizes[name, split] = _measure_size(own, config.langs)
         if name in as_built and config.kind in ("abstracts", "subtitles"):
             statistics.pairs[name] = _measure_pairs(groups, config.kind, config.langs)
         if config.kind == "subtitles":
             split = "train" if "train" in config.splits else groups[0].split
             statistics.contexts[name] = _measure_contexts(groups, split)
     return statistics
+
+
+def _measure_size(groups: list[RowGroup], langs: Sequence[str]) -> TextSize:
+    def measured(group: RowGroup) -> tuple[str, str, int, list[int]]:
+        ids, text = group.read(["doc_id", "translation" if len(langs) > 1 else "text"]).columns
+        changes = pc.sum(pc.not_equal(ids[1:], ids[:-1]), min_count=0).as_py()
+        sides = text.flatten() if len(langs) > 1 else [text]
+        return ids[0].as_py(), ids[-1].as_py(), changes, list(map(_words, sides, langs))
+
+    size, previous = TextSize(), None
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as threads:
+        for first, last, changes, words in threads.map(measured, groups):
+            size.documents += changes + (first != previous)
+            size.words.update(dict(zip(langs, words, strict=True)))
+            previous = last
+    return size
+
+
+def _words(texts: pa.ChunkedArray, lang: str) -> int:
+    """Clean text has one space between words, so its bytes can be counted without splitting it."""
+    if lang in UNSPACED:
+        return int(pc.sum(pc.utf8_length(texts), min_count=0).as_py())
+    column = texts.combine_chunks()
+    lengths = pc.binary_length(column).fill_null(0).to_numpy()
+    content = np.frombuffer(column.buffers()[2] or b"", np.uint8, lengths.sum())
+    return int(np.count_nonzero(content == ord(" ")) + np.count_nonzero(lengths))
 
 
 def _measure_pairs(groups: list[RowGroup], kind: str, langs: Sequence[str]) -> PairStatistics:

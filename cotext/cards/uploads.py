@@ -1,6 +1,5 @@
 """The files that stand for a release in a repository: all of it, or the means to rebuild it."""
 
-import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,6 @@ from cotext.cards.card import render_card
 from cotext.cards.pages import render_pages
 from cotext.cards.redaction import redacted, without_skipped_files
 from cotext.cards.statistics import measure
-from cotext.errors import CotextError
 from cotext.release.manifest import CARD, MANIFEST
 from cotext.release.reader import Release
 
@@ -19,28 +17,21 @@ RECIPE = "recipe.toml"
 Upload = dict[str, Path | bytes]
 
 
-def whole_release(release: Release, public: bool) -> Upload:
-    """What the manifest lists, and nothing else that lies in the folder."""
-    manifest = release.manifest
-    upload: Upload = {shard.path: release.folder / shard.path for shard in manifest.shards}
-    if public and (shown := redacted(release)) != manifest:
-        rendered = render_pages(Release(release.folder, shown))
-        pages = {name: text.encode() for name, text in rendered.items()}
-        return {**upload, **pages, MANIFEST: shown.with_pages(pages).to_json()}
-    for name, sha256 in manifest.pages.items():
-        # A shard's name tells its content, but a later build may have replaced a page.
-        upload[name] = content = (release.folder / name).read_bytes()
-        if hashlib.sha256(content).hexdigest() != sha256:
-            raise CotextError(f"{release.folder / name}: has changed since it was verified")
-    return upload | {MANIFEST: manifest.to_json()}
+def whole_release(release: Release, repository: str, public: bool) -> Upload:
+    """The shards that the manifest lists, and nothing else in the folder. The pages are new."""
+    manifest = redacted(release) if public else release.manifest
+    rendered = render_pages(Release(release.folder, manifest), repository)
+    pages = {name: text.encode() for name, text in rendered.items()}
+    shards = {shard.path: release.folder / shard.path for shard in manifest.shards}
+    return {**shards, **pages, MANIFEST: manifest.with_pages(pages).to_json()}
 
 
-def recipe_alone(release: Release, public: bool) -> Upload:
+def recipe_alone(release: Release, repository: str, public: bool) -> Upload:
     """No shard, and no report, which quotes the corpus. It names the inputs, for the rebuild."""
     if public:
         release = Release(release.folder, without_skipped_files(release.manifest))
     pages = {
-        CARD: render_card(release, measure(release), with_rows=False).encode(),
+        CARD: render_card(release, measure(release), repository, with_rows=False).encode(),
         RECIPE: tomli_w.dumps(_without_nulls(release.manifest.recipe)).encode(),
     }
     return {**pages, MANIFEST: release.manifest.with_pages(pages).to_json()}

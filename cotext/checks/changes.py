@@ -62,8 +62,8 @@ def _flattened(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[
 def _inputs(old: Manifest, new: Manifest) -> Iterator[str]:
     for source in old.sources | new.sources:
         before, after = (
-            {each.name: each.sha256 for each in account.inputs} if account else {}
-            for account in (old.sources.get(source), new.sources.get(source))
+            {each.name: each.sha256 for each in counted.inputs} if counted else {}
+            for counted in (old.sources.get(source), new.sources.get(source))
         )
         if WITHHELD in (*before.values(), *after.values()):
             continue

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from cotext.checks.views import Views
+from cotext.release.schemas import METADATA
 
 
 def check_ids(views: Views) -> Iterator[str]:
@@ -46,6 +47,26 @@ def check_agreement(views: Views) -> Iterator[str]:
             if _checksum(views, human) != checksums[base]:
                 what = f"pairs that are not as in {base}"
                 yield from views.problem(name, what, _unmatched(human, views[base]))
+
+
+def check_metadata(views: Views) -> Iterator[str]:
+    """A source may have no metadata at all, as lone pairs do. Otherwise each group has a row."""
+    rows = " UNION ALL ".join(
+        f"SELECT group_id, split, source FROM {views[name]}"
+        for name in views.release.manifest.text_configs
+    )
+    described = f"SELECT group_id, split, source FROM {views[METADATA]}"
+    in_sources = f"FROM ({rows}) WHERE source IN (SELECT source FROM ({described}))"
+    for what, query in {
+        "repeated rows": f"{described} GROUP BY ALL HAVING count(*) > 1",
+        "rows for an article or film that has no text in their split": (
+            f"SELECT group_id, split FROM ({described}) EXCEPT SELECT group_id, split FROM ({rows})"
+        ),
+        "articles or films without a row": (
+            f"SELECT group_id, split {in_sources} EXCEPT SELECT group_id, split FROM ({described})"
+        ),
+    }.items():
+        yield from views.problem(METADATA, what, f"SELECT group_id AS id FROM ({query})")
 
 
 def _checksum(views: Views, rows: str, *more: str) -> object:

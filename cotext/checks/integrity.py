@@ -85,9 +85,9 @@ def check_card(release: Release) -> Iterator[str]:
             yield f"{CARD}: gives {name} {split} {claimed:,} rows, and it has {rows:,}"
 
 
-def check_accounts(release: Release) -> Iterator[str]:
-    for source, account in release.manifest.sources.items():
-        for unit, tally in account.counts.items():
+def check_counts(release: Release) -> Iterator[str]:
+    for source, counted in release.manifest.sources.items():
+        for unit, tally in counted.counts.items():
             if tally.read != tally.kept + (dropped := sum(tally.dropped.values())):
                 yield (
                     f"{MANIFEST}: {source} read {tally.read:,} {unit}, "

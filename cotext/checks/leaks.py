@@ -1,6 +1,7 @@
 """Checks that nothing held out is trained on, by the rules that the builders apply."""
 
 from collections.abc import Iterator
+from itertools import permutations
 
 import numpy as np
 import pyarrow as pa
@@ -28,6 +29,15 @@ def check_groups(views: Views) -> Iterator[str]:
         for name in names:
             leaks = f"SELECT id FROM {views[name]} WHERE split = 'train' AND group_id IN ({held})"
             yield from views.problem(name, f"training rows from a held-out {group}", leaks)
+        # Sets that a user gave may overlap, but then they do so within one config too.
+        pairs = [name for name in views.of_kind(kinds[0]) if views.as_built(name, kinds[0]) == name]
+        groups = "SELECT group_id FROM {} WHERE split = '{}'".format
+        for one, other in permutations(pairs, 2):
+            leaks = f"""
+                SELECT id FROM {views[one]} WHERE split = 'validation' AND group_id IN (
+                    {groups(views[other], "test")} EXCEPT {groups(views[one], "test")}
+                    EXCEPT {groups(views[other], "validation")})"""
+            yield from views.problem(one, f"validation rows from a test {group} of {other}", leaks)
 
 
 def held_out_keys(release: Release) -> np.ndarray:

@@ -9,6 +9,7 @@ from cotext.builders.engine import start_engine
 from cotext.checks import identity, integrity, leaks, versions
 from cotext.checks.views import Views
 from cotext.release.reader import Release
+from cotext.release.schemas import METADATA
 
 Subject = TypeVar("Subject")
 
@@ -33,7 +34,7 @@ def run_checks(release: Release) -> Iterator[Finding]:
     yield Finding("shards have their columns, counts and values", damage)
     if damage:
         return
-    yield from _run(release, {"read = kept + dropped": integrity.check_accounts})
+    yield from _run(release, {"read = kept + dropped": integrity.check_counts})
     with start_engine(os.cpu_count() or 1) as engine:
         # Each join is written with its smaller side on the right. The planner underestimates
         # `unnest`, and would hold the larger side in memory.
@@ -45,6 +46,8 @@ def run_checks(release: Release) -> Iterator[Finding]:
             "no held-out article or film in training": leaks.check_groups,
             "no version of one under another id": versions.check_versions,
         }
+        if views.of_kind(METADATA):
+            checks["metadata describes the rows that are there"] = identity.check_metadata
         if views.of_kind("abstracts", "abstracts-monolingual"):
             checks["no held-out sentence of an abstract in training"] = leaks.check_sentences
         if views.of_kind("subtitles"):

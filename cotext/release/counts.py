@@ -4,7 +4,7 @@ from collections import Counter
 
 import pyarrow.compute as pc
 
-from cotext.release.manifest import Manifest, Tally
+from cotext.release.manifest import Manifest, SourceCounts, Tally
 from cotext.release.reader import Release
 
 # For each kind: what follows the languages in the name of the config as built, and its unit.
@@ -15,6 +15,8 @@ _COUNTED = {
     "subtitles-monolingual": ("-monolingual", "monolingual windows"),
     "contrastive": ("-contrastive", "contrastive examples"),
 }
+_ROW_UNITS = {unit for _, unit in _COUNTED.values()}
+RESTRICTED = "restricted licence"  # the reason under which the licence filter counts its drops
 
 
 def counted_configs(manifest: Manifest) -> dict[str, str]:
@@ -30,13 +32,12 @@ def counted_configs(manifest: Manifest) -> dict[str, str]:
 
 def kept_by_counts(manifest: Manifest) -> Counter[tuple[str, str]]:
     """By source and unit, the rows that the manifest says were kept."""
-    units = {unit for _, unit in _COUNTED.values()}
     return Counter(
         {
             (source, unit): tally.kept
-            for source, account in manifest.sources.items()
-            for unit, tally in account.counts.items()
-            if unit in units
+            for source, counted in manifest.sources.items()
+            for unit, tally in counted.counts.items()
+            if unit in _ROW_UNITS
         }
     )
 
@@ -53,8 +54,22 @@ def kept_in_rows(release: Release) -> Counter[tuple[str, str]]:
 
 def recounted(tally: Tally, kept: int, reason: str) -> Tally:
     """`tally` once `kept` rows are left: those that went are dropped, and new ones were read."""
-    fates: Counter[str | None] = Counter({None: kept})
-    fates.update(tally.dropped)
+    by_reason: Counter[str | None] = Counter({None: kept})
+    by_reason.update(tally.dropped)
     if kept < tally.kept:
-        fates[reason] += tally.kept - kept
-    return Tally.of(fates)
+        by_reason[reason] += tally.kept - kept
+    return Tally.of(by_reason)
+
+
+def current_counts(manifest: Manifest) -> dict[str, SourceCounts]:
+    """Each source's counts, less those that a later step outdated by removing rows.
+
+    Rows are counted again after each step. Files, documents and notes are counted only once.
+    """
+    reasons = {step.get("dropped_as") for step in manifest.derivations} | {RESTRICTED}
+    current = dict(manifest.sources)
+    for name, source in manifest.sources.items():
+        rows = {unit: tally for unit, tally in source.counts.items() if unit in _ROW_UNITS}
+        if any(reasons & tally.dropped.keys() for tally in rows.values()):
+            current[name] = SourceCounts(source.inputs, rows)
+    return current

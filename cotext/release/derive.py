@@ -8,8 +8,9 @@ For example:
 """
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -22,7 +23,13 @@ from cotext.release.counts import counted_configs, kept_by_counts, kept_in_rows,
 from cotext.release.dropped import DROPPED, as_dropped, dropped_files, next_file
 from cotext.release.manifest import Config, Manifest, Shard, SourceCounts, Tally
 from cotext.release.reader import Release, open_release
-from cotext.release.removal import IdSet, without_context, without_pairs
+from cotext.release.removal import (
+    ORIGIN_COLUMNS,
+    IdSet,
+    following_metadata,
+    without_context,
+    without_pairs,
+)
 from cotext.release.schemas import METADATA
 from cotext.release.shards import Batches, read_shards
 from cotext.release.writer import ReleaseWriter, Staging, writing_release
@@ -98,14 +105,17 @@ class Derivation(Staging):
         `step`. The `settings` go in the manifest, so they must name no local path.
         """
         parent, reason = self.parent.manifest, dropped_as or step
-        self._remove_repeats(self._list_removed(reason))
-        self._follow_with_metadata()
+        removed = self._list_removed(reason)
+        shrunk = removed.keys() | self._masks.keys()
+        self._remove_repeats(removed)
+        self._follow_with_metadata(shrunk)
         record = {
             "step": step,
             "parent": self.parent.digest,
             "cotext_version": version("cotext"),
             "configs": sorted({config for config, _ in self._replaced}),
             "settings": settings,
+            **({"dropped_as": reason} if removed else {}),
         }
         configs = self._merged_configs()
         for name, config in configs.items():
@@ -161,21 +171,21 @@ class Derivation(Staging):
                     rows = (_without(each, config.kind, pairs, originals) for each in rows)
                     self.write(name, split, config.kind, config.langs, config.schema, rows)
 
-    def _follow_with_metadata(self) -> None:
+    def _follow_with_metadata(self, shrunk: Collection[_SplitKey]) -> None:
         configs = self._merged_configs()
+
+        def origins(split: str) -> Iterator[pa.RecordBatch]:
+            for name, config in configs.items():
+                if name != METADATA and split in config.splits:
+                    yield from self._rows(name, split, ORIGIN_COLUMNS)
+
+        gone = {(name, split) for name, split in self._replaced if split not in self._staged(name)}
+        splits = {split for _, split in gone.union(shrunk)}
         for split in configs[METADATA].splits if METADATA in configs else ():
-            if not any(key[1] == split for key in self._replaced):
-                continue
-            groups = IdSet.of(
-                rows["group_id"].unique()
-                for name, config in configs.items()
-                if name != METADATA and split in config.splits
-                for rows in self._rows(name, split, ["group_id"])
-            )
-            keys = self._rows(METADATA, split, ["group_id"])
-            stays = np.concatenate([groups.has(rows["group_id"]) for rows in keys])
-            if not stays.all():
-                rows = _masked(self._rows(METADATA, split), stays)
+            if split in splits:
+                rows = following_metadata(
+                    partial(self._rows, METADATA, split), partial(origins, split)
+                )
                 self.write(METADATA, split, METADATA, (), configs[METADATA].schema, rows)
 
     def _rows(

@@ -3,11 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from cotext.errors import CotextError
+from cotext.release.reader import Location, open_release
 from cotext.release.shards import Batches, in_row_groups, read_shards
 
 DROPPED = ".cotext-dropped"  # hidden, so that neither `datasets` nor a build takes it for data
@@ -15,6 +19,30 @@ DROPPED_SCHEMA = pa.schema(
     dict.fromkeys(("id", "source", "unit", "reason"), pa.string())
     | {"text": pa.map_(pa.string(), pa.string())}
 )
+_EMAIL = r"[\w.%+-]+ ?@ ?[\w-]+(\.[\w-]+)+"
+
+
+def dropped(release: Location, reason: str | None = None) -> Iterator[dict[str, Any]]:
+    """What was dropped on the way to `release`: `id`, `source`, `unit`, `reason` and `text`."""
+    opened = open_release(release)
+    if not (opened.folder / DROPPED).is_dir():
+        raise CotextError(
+            f"{opened.folder}: has no list of dropped rows. Only the folder in which a release was "
+            f"built has one, as {DROPPED}; build it again to get it"
+        )
+    tallies = (
+        each for source in opened.manifest.sources.values() for each in source.counts.values()
+    )
+    reasons = sorted({name for tally in tallies for name in tally.dropped})
+    if reason is not None and reason not in reasons:
+        known = f"the reasons are: {', '.join(reasons)}" if reasons else "nor for any other reason"
+        raise CotextError(f"{opened.folder}: nothing was dropped as {reason!r}; {known}")
+    batches = read_dropped(opened.folder)
+    if reason is not None:
+        batches = (batch.filter(pc.equal(batch["reason"], reason)) for batch in batches)
+    return (
+        row | {"text": dict(row["text"] or ())} for batch in batches for row in batch.to_pylist()
+    )
 
 
 def dropped_rows(
@@ -58,7 +86,14 @@ def append_dropped(release: Path, batches: Batches) -> None:
     if (first := next(groups, None)) is not None:
         with pq.ParquetWriter(next_file(release), DROPPED_SCHEMA, compression="zstd") as writer:
             for group in chain([first], groups):
-                writer.write_batch(group)
+                writer.write_batch(_without_addresses(group))
+
+
+def _without_addresses(rows: pa.RecordBatch) -> pa.RecordBatch:
+    """The report quotes the list, and must hold no author's e-mail address."""
+    text = rows["text"]
+    masked = pc.replace_substring_regex(text.items, _EMAIL, "[e-mail address]")
+    return rows.set_column(4, "text", pa.MapArray.from_arrays(text.offsets, text.keys, masked))
 
 
 def next_file(release: Path) -> Path:

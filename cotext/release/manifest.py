@@ -16,6 +16,7 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 CARD = "README.md"
 REPORT = "report.html"
+CORPORA = ("abstracts", "subtitles")  # the tables of a recipe that have sources
 
 # A manifest may come from anyone, and the files that it lists get read, uploaded and deleted.
 FileName = Annotated[str, Meta(pattern=r"^(\w[\w.-]*/)*\w[\w.-]*\Z")]
@@ -116,7 +117,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
     @property
     def recipe_sources(self) -> dict[str, dict[str, Any]]:
         """Each source's table in the recipe, by name."""
-        corpora = (table for table in self.recipe.values() if isinstance(table, dict))
+        corpora = (self.recipe.get(name) or {"sources": []} for name in CORPORA)
         return {source["name"]: source for corpus in corpora for source in corpus["sources"]}
 
     def with_pages(self, pages: Mapping[str, bytes]) -> Self:

@@ -1,6 +1,6 @@
 """Takes removed rows out of what repeats them: documents, other configs, contexts and metadata."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Self
 
 import numpy as np
@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
+ORIGIN_COLUMNS = ("group_id", "source", "license")
 _CONTEXT_COLUMNS = ("context", "context_origin", "context_ids")
 
 
@@ -63,6 +64,37 @@ def without_context(rows: pa.RecordBatch, removed: IdSet) -> pa.RecordBatch:
     left = np.append(0, np.cumsum(~goes)).astype(np.int32)
     slots = left[starts[:-1] + rows["slot"].to_numpy()] - left[starts[:-1]]
     return _with_columns(rows, columns | {"slot": pa.array(slots)})
+
+
+def following_metadata(
+    metadata: Callable[[], Iterable[pa.RecordBatch]], rows: Callable[[], Iterable[pa.RecordBatch]]
+) -> Iterator[pa.RecordBatch]:
+    """The metadata of the groups that `rows` have. Each argument is called to read it anew.
+
+    An article that was found twice takes the source and the licence of a copy that is left.
+    """
+    groups = IdSet.of(batch["group_id"].unique() for batch in rows())
+    origins = IdSet.of(_origins(batch).unique() for batch in rows())
+
+    def left() -> Iterator[pa.RecordBatch]:
+        return (batch.filter(groups.has(batch["group_id"])) for batch in metadata())
+
+    stale = IdSet.of(batch["group_id"].filter(~origins.has(_origins(batch))) for batch in left())
+    firsts: dict[str, dict[str, str | None]] = {}
+    for batch in rows() if stale else ():
+        for row in batch.filter(stale.has(batch["group_id"])).to_pylist():
+            firsts.setdefault(row["group_id"], row)
+    for batch in left():
+        if stale.has(batch["group_id"]).any():
+            mended = [row | firsts.get(row["group_id"], {}) for row in batch.to_pylist()]
+            yield pa.RecordBatch.from_pylist(mended, batch.schema)
+        else:
+            yield batch
+
+
+def _origins(rows: pa.RecordBatch) -> pa.Array:
+    columns = (rows[name] for name in ORIGIN_COLUMNS)
+    return pc.binary_join_element_wise(*columns, "\t", null_handling="replace")
 
 
 def hashes_of_ids(ids: pa.Array) -> np.ndarray:

@@ -1,14 +1,15 @@
-import os
+import io
+import json
 import re
-import subprocess
-import sys
+from contextlib import chdir, redirect_stdout
 
 import lxml.html
 import pytest
 import yaml
 from markdown_it import MarkdownIt
 
-from tests.small_releases import pair, write_release
+import cotext
+from tests.small_releases import line, pair, write_release
 
 
 def card_of(folder, *pairs, **options):
@@ -21,13 +22,52 @@ def rendered(body):
     return lxml.html.fromstring(MarkdownIt().enable(["table", "strikethrough"]).render(body))
 
 
-def test_the_example_runs(tmp_path, hub):
-    _, body = card_of(tmp_path)
-    (example,) = re.findall(r"```python\n(.*?)```", body, re.DOTALL)
-    printed = subprocess.check_output(
-        [sys.executable, "-c", example], cwd=tmp_path, env=os.environ | hub.environment, text=True
-    )
-    assert "{'en': 'Sentence 0 of a.', 'fr': 'Phrase 0 de a.'}" in printed
+def printed_by(snippets, folder):
+    import datasets
+
+    with chdir(folder), redirect_stdout(io.StringIO()) as printed:
+        datasets.config.USE_PARQUET_EXPORT = False
+        for snippet in snippets:
+            exec(snippet, {})
+    return printed.getvalue().splitlines()
+
+
+@pytest.mark.parametrize("is_published", [False, True])
+def test_each_snippet_runs_when_pasted(tmp_path, hub, is_published):
+    others = [line("g", 0), line("g", 1)]
+    shuffled = line("f", 0, context=others, origin="random", slot=1)
+    configs = {
+        "en-fr": {"train": [pair("a", 0, domain="M", corpus="MED")]},
+        "en-ru": {"train": [line("f", 0), *others]},
+        "en-ru-partial-copy": {"train": [shuffled, *others]},
+    }
+    folder = write_release(tmp_path / "release", configs).folder
+    card = (folder / "README.md").read_text()
+    if is_published:
+        hub.call(cotext.publish, folder, "lab/corpus")
+        card, folder = hub.repositories["lab/corpus"].files()["README.md"].decode(), tmp_path
+    snippets = re.findall(r"```python\n(.*?)```", card, re.DOTALL)
+    row, tagged, window = hub.call(printed_by, snippets, folder)
+    assert "{'en': 'Sentence 0 of a.', 'fr': 'Phrase 0 de a.'}" in row
+    assert tagged == "<M> <MED> <RES> Sentence 0 of a."
+    assert window == "Line 0 of g. _eos Line 0 of f. _eos Line 1 of g."
+
+
+def test_the_size_is_counted_and_a_row_is_shown(tmp_path):
+    pairs = [pair(f"d{n // 3}", n, "Two words", "Trois mots ici") for n in range(1000)]
+    header, body = card_of(tmp_path, *pairs)
+    assert header["size_categories"] == ["1K<n<10K"]
+    assert "| en-fr | train | 334 | en 2,000; fr 3,000 |" in body
+    assert json.loads(re.search(r"```json\n(.*?)```", body, re.DOTALL)[1])["id"] == "d166:500"
+
+
+def test_the_makers_sections_are_added_or_replace_those_of_cotext(tmp_path):
+    own = {"Funding": "A grant.\n\nThanks:\n- one\n- two", "citation": "@misc{ours,\n year={2027}}"}
+    page = rendered(card_of(tmp_path, card=own)[1])
+    headings = page.xpath("//h2/text()")
+    assert headings.count("Citation") == headings.count("Funding") == 1
+    assert page.xpath("//h2[.='Funding']/following::ul[1]/li/text()") == ["one", "two"]
+    assert page.xpath("//h2[.='Citation']/following::code[1]/text()") == [own["citation"] + "\n"]
 
 
 @pytest.mark.parametrize(
@@ -41,12 +81,17 @@ def test_the_example_runs(tmp_path, hub):
     ],
 )
 def test_text_from_a_recipe_or_a_file_stays_text(tmp_path, text):
-    plain = rendered(card_of(tmp_path / "plain", description="a", source={"terms": "a"})[1])
-    row = pair("a", 0, license=text)
-    _, body = card_of(tmp_path / "odd", row, description=text, source={"terms": text})
+    plain = rendered(
+        card_of(tmp_path / "plain", description="a", source={"terms": "a"}, card={"a": "a"})[1]
+    )
+    row = pair("a", 0, text, license=text)
+    _, body = card_of(
+        tmp_path / "odd", row, description=text, source={"terms": text}, card={text: text}
+    )
     page = rendered(body)
     assert [each.tag for each in page.iter()] == [each.tag for each in plain.iter()]
-    assert page.text_content().count(" ".join(text.split())) == 3
+    prose = "".join(page.xpath("//text()[not(ancestor::pre)]"))
+    assert prose.count(" ".join(text.split())) == 5
 
 
 @pytest.mark.parametrize(

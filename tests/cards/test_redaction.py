@@ -59,13 +59,13 @@ def test_the_filter_counts_what_went_and_names_none_of_it(release, tmp_path):
     assert len(manifest.sources["mixed"].inputs) == 2
     assert manifest.held_out == {"abstracts": {"test": ["b"]}}
     assert manifest.recipe["abstracts"]["headings"] == {"Bee hives": "MaM"}
-    assert whole_release(child, public=True) == whole_release(child, public=False)
+    assert whole_release(child, "a/b", public=True) == whole_release(child, "a/b", public=False)
 
 
 @pytest.mark.parametrize("files_for", [whole_release, recipe_alone])
 def test_no_public_upload_names_a_skipped_file(release, files_for):
     def text(public):
-        files = files_for(release, public).values()
+        files = files_for(release, "a/b", public).values()
         return b" ".join(each for each in files if isinstance(each, bytes))
 
     assert b"skipped.pdf" in text(public=False)

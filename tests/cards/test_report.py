@@ -68,7 +68,7 @@ def test_the_least_sure_come_first_wherever_row_groups_end(tmp_path, monkeypatch
     ]
     page = report_of(tmp_path, {"en-fr": {"train": [pair("given", 0), *rows]}})
     expected = sorted(lowest, key=lowest.get)[:12]
-    assert texts(page, "//summary/b") == [*expected, "given"]
+    assert texts(page, "/html/body/details/summary/b") == [*expected, "given"]
     for document, shown in zip(expected, page.xpath("//details"), strict=False):
         first, second, third = (f"Sentence {n} of {document}." for n in (0, 1, 4))
         cells = texts(shown, ".//td[@lang='en' or @colspan]")
@@ -95,7 +95,8 @@ def test_context_coverage_and_a_completed_window(tmp_path):
 def test_size_does_not_grow_with_the_corpus(tmp_path):
     rows = [pair(f"d{n // 500}", n, f"{n} " + "long " * 999, score=0.9) for n in range(12_000)]
     page = report_of(tmp_path, {"en-fr": {"train": rows}})
-    assert len(page.xpath("//details")) == 12
+    assert len(page.xpath("/html/body/details")) == 12
+    assert 1 < len(page.xpath("//*[@id='en-fr-sample']/details")) <= 8
     assert (tmp_path / "report.html").stat().st_size < 500_000
 
 
@@ -105,7 +106,7 @@ def test_corpus_text_stays_text_and_nothing_is_fetched(tmp_path):
         "//script | //link | //*[@src] | //*[@href][not(starts-with(@href, '#'))]"
     )
     assert "url(" not in page.findtext(".//style") and "@import" not in page.findtext(".//style")
-    assert texts(page, "//td[@lang='en']") == [MARKUP, MARKUP]
+    assert texts(page, "//td[@lang='en']") == [MARKUP] * 4
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
@@ -119,4 +120,4 @@ def test_a_browser_reads_it_as_text_too(tmp_path):
     dom = subprocess.check_output(["chromium", *(f"--{flag}" for flag in flags), address])
     page = lxml.html.fromstring(dom.decode())
     assert page.findtext(".//title") == "small: cotext report"
-    assert texts(page, "//td[@lang='en']") == [MARKUP, MARKUP]
+    assert texts(page, "//td[@lang='en']") == [MARKUP] * 4
