@@ -70,6 +70,6 @@ def test_no_public_upload_names_a_skipped_file(release, files_for):
 
     assert b"skipped.pdf" in text(public=False)
     assert b"skipped" not in text(public=True).replace(b'"skipped_files"', b"")
-    manifest = parse_manifest(files_for(release, True)["manifest.json"], "")
+    manifest = parse_manifest(files_for(release, "a/b", True)["manifest.json"], "")
     assert manifest.sources["mixed"] == release.manifest.sources["mixed"]
     assert manifest.held_out == release.manifest.held_out

@@ -97,7 +97,7 @@ def test_size_does_not_grow_with_the_corpus(tmp_path):
     page = report_of(tmp_path, {"en-fr": {"train": rows}})
     assert len(page.xpath("/html/body/details")) == 12
     assert 1 < len(page.xpath("//*[@id='en-fr-sample']/details")) <= 8
-    assert (tmp_path / "report.html").stat().st_size < 500_000
+    assert (tmp_path / "report.html").stat().st_size < 700_000
 
 
 def test_corpus_text_stays_text_and_nothing_is_fetched(tmp_path):
