@@ -125,7 +125,7 @@ def _goes_on(before: _TimedLine, line: _TimedLine, has_stops: bool) -> bool:
         and " " in before.text
         and " " in line.text
     )
-    broken_off = before.text.endswith(("...", "…", "--", "—", "~"))
+    broken_off = before.text.endswith(("...", "…", "-", "—", "~"))
     return has_stops and not is_caption and not broken_off and pause < _PAUSE_BEFORE_A_CAPITAL_MS
 
 
