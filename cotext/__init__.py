@@ -32,7 +32,7 @@ _HOMES = {
     "align": "normalizers.alignment.running_text",
     "build": "commands.build",
     "dropped": "release.dropped",
-    "export": "release.export",
+    "export": "release.exports.export",
     "export_candidates": "baselines.contrastive_sets",
     "export_marian": "baselines.models.marian",
     "filter": "derived.filtering",

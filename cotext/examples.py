@@ -7,7 +7,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 Protocol = Literal["sentences", "paper"]
-ExportFormat = Literal["moses", "tagged", "eos", "jsonl"]
+ExportFormat = Literal["moses", "tagged", "eos", "jsonl", "chat", "lm-eval"]
 Level = Literal["domain", "corpus", "section"]
 Row = Mapping[str, Any]
 
@@ -105,7 +105,7 @@ def sentence_of(row: Row, lang: str) -> str:
 
 
 def window_of(row: Row) -> list[Mapping[str, str]]:
-    """A subtitle row's context, with the row's own pair in its slot."""
+    """A row's context, with the row's own pair in its slot."""
     context, slot = row["context"], row["slot"]
     return [*context[:slot], row["translation"], *context[slot:]]
 

@@ -14,14 +14,17 @@ from cotext.errors import CotextError
 from cotext.examples import Layout, Level, Protocol, Row, window_of
 from cotext.release.protocols import under_protocol
 from cotext.release.reader import Location, Release, open_release
+from cotext.release.windows import with_slots
 
 _KINDS = {
     "sentence": ("abstracts", "subtitles"),
-    "window": ("subtitles",),
+    "window": ("abstracts", "subtitles"),
     "context": ("subtitles-monolingual",),
 }
-_USED_COLUMNS = {"id", "translation", "text", "context", "slot", "synthetic", "doc_id", "part"}
-_USED_COLUMNS |= {"domain", "corpus", "section", "predicted_section", "section_origin", "heading"}
+_USED_COLUMNS = {
+    *("id", "translation", "text", "context", "slot", "synthetic", "doc_id", "position", "part"),
+    *("domain", "corpus", "section", "predicted_section", "section_origin", "heading"),
+}
 
 
 def open_releases(data: Location | Mapping[str, Location]) -> dict[str, Release]:
@@ -125,7 +128,7 @@ class Selection:
     def require_examples(self, layout: Layout) -> None:
         # Monolingual windows are all for training, so their model validates on one side of pairs.
         validates = layout.form == "context" and self.split.startswith("validation")
-        if self.kind not in _KINDS[layout.form] + (_KINDS["window"] if validates else ()):
+        if self.kind not in _KINDS[layout.form] + (("subtitles",) if validates else ()):
             raise CotextError(f"{self}: holds {self.kind}, which lack the form {layout.form}")
         self.require_language(layout.target)
         if layout.form != "context":
@@ -133,8 +136,17 @@ class Selection:
         self.require_tags(layout, layout.tagged_levels)
 
     def rows(self, left_out: Counter[str | None] | None = None) -> Iterator[Row]:
-        for batch in under_protocol(self._kept(left_out), self.protocol, self.split):
-            yield from batch.to_pylist()
+        """Pairs from abstracts get a `context` and a `slot`, as subtitles have."""
+        batches = under_protocol(self._kept(left_out), self.protocol, self.split)
+        if self.kind != "abstracts":
+            yield from (row for batch in batches for row in batch.to_pylist())
+            return
+        window: list[Row] = []
+        for batch in with_slots(batches, self.protocol):
+            for row in batch.to_pylist():
+                row["context"] = window[len(window) - row["slot"] :]
+                window = [*row["context"], row["translation"]]
+                yield row
 
     def tag_names(self, level: Level) -> set[str]:
         """In any split of the config, so that a model has a token for each."""

@@ -6,8 +6,11 @@ import pytest
 from click.testing import CliRunner
 
 import cotext
+from cotext.baselines.data import Selection
 from cotext.commands.cli import main
+from cotext.examples import Layout, render
 from cotext.release.protocols import under_protocol
+from cotext.release.windows import with_context
 from tests.raw_files import build, pubmed, record, sentences, write
 from tests.small_releases import pair, write_release
 
@@ -36,6 +39,7 @@ def test_moses(release, tmp_path):
         "v1.0.en": [TITLES[0], *ENGLISH],
         "v1.0.fr": [TITLES[1], *FRENCH],
     }
+    assert (tmp_path / "new" / "v1.0.docids").read_text() == "a/1\n" * 4
 
 
 def test_the_papers_tagged_lines(release, tmp_path):
@@ -65,10 +69,17 @@ def test_compressed_json_lines(release, tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"config": "fr-en"}, "no config 'fr-en', only en-fr"),
+        ({"config": "de-en"}, "no config 'de-en', only en-fr"),
         ({"split": "dev"}, "no split 'dev'"),
         ({"config": "en-fr-documents"}, "use jsonl"),
         ({"format": "tagged", "tagged_lang": "de"}, "no language 'de'"),
+        ({"format": "chat", "source": "de"}, "no language 'de'"),
+        ({"format": "lm-eval", "source": "de"}, "does not translate from 'de'"),
+        ({"format": "chat", "prompt": "Translate."}, "lacks {source}"),
+        ({"format": "chat", "prompt": "{source} {target}"}, "cannot hold {target}"),
+        ({"format": "chat", "prompt": "{source.__class__}"}, "cannot hold"),
+        ({"format": "chat", "prompt": "{source} }"}, "ill-formed"),
+        ({"context": 2}, "options of the formats chat and lm-eval"),
     ],
 )
 def test_mistakes_write_nothing(release, tmp_path, options, message):
@@ -110,3 +121,35 @@ def test_a_section_that_spans_two_batches_gets_one_heading(tmp_path):
     table = write_release(tmp_path, {"en-fr": {"train": rows}}).table("en-fr")
     lines = pa.Table.from_batches(under_protocol(table.to_batches(1), "paper", "train"))
     assert lines["id"].to_pylist() == ["a:0:heading", "a:0", "a:1", "a:2:heading", "a:2"]
+
+
+@pytest.mark.parametrize("rows_in_a_batch", [1, 2, 100])
+def test_windows_cross_no_document_and_no_gap(tmp_path, rows_in_a_batch):
+    places = [*(("a", n) for n in (0, 1, 2, 3, 4, 6, 7)), ("b", 8), ("b", 9)]
+    rows = [pair(name, n, f"{name}{n}") for name, n in places]
+    release = write_release(tmp_path / "release", {"en-fr": {"train": rows}})
+    windows = [
+        "a0",
+        "a0 a1",
+        "a0 a1 a2",
+        "a0 a1 a2 a3",
+        "a1 a2 a3 a4",
+        "a6",
+        "a6 a7",
+        "b8",
+        "b8 b9",
+    ]
+    lines = [window.replace(" ", " _eos ") for window in windows]
+    assert (
+        exported((release, "train"), tmp_path / "x", format="eos", config="fr-en")["x.en"] == lines
+    )
+
+    layout = Layout("en", "fr", "window")
+    (selection := Selection(release, "en-fr", "train")).require_examples(layout)
+    assert [render(layout.source_of(row)) for row in selection.rows()] == lines
+
+    batches = with_context(release.table("en-fr").to_batches(rows_in_a_batch), "sentences")
+    contexts = pa.Table.from_batches(batches)["context"].to_pylist()
+    assert [[each["en"] for each in pairs] for pairs in contexts] == [
+        w.split()[:-1] for w in windows
+    ]

@@ -49,5 +49,5 @@ def test_a_contrastive_example_takes_a_line_a_candidate(release, tmp_path):
 
 
 def test_subtitles_have_no_tags(release, tmp_path):
-    with pytest.raises(CotextError, match="use moses or eos or jsonl"):
+    with pytest.raises(CotextError, match="use moses or eos or chat"):
         exported(release, tmp_path, "en-ru", "tagged")

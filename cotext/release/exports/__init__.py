@@ -1,0 +1,1 @@
+"""A split as the files that other toolkits read."""
