@@ -89,10 +89,16 @@ def jobs(folder: Path, count: int) -> Iterator[Job]:
     for name in ("lines", "dialogue"):
         yield f"verify {name}", (*cotext, "verify", out / name)
     yield "headings", (*cotext, "headings", pairs)
-    for name in ("moses", "tagged", "jsonl"):
+    for name in ("moses", "tagged", "jsonl", "eos", "chat"):
         yield f"export {name}", (*cotext, "export", pairs, f"--format={name}", "-o", out / "text")
-    options = "--config=en-ru-partial-copy", "--format=eos", "-o", out / "text"
-    yield "export eos", (*cotext, "export", windows, *options)
+    options = "--format=lm-eval", "--split=train", "-o", out / "tasks"
+    yield "export lm-eval", (*cotext, "export", pairs, *options)
+    for name in ("eos", "chat"):
+        options = "--config=en-ru-partial-copy", f"--format={name}", "-o", out / "text"
+        yield f"export {name} dialogue", (*cotext, "export", windows, *options)
+    options = "--where=length_ratio() < 2 and numbers_agree()", "-o", out / "filtered"
+    for name in ("lines", "dialogue"):
+        yield f"filter {name}", (*cotext, "filter", out / name, *options)
     settings = "training.updates=0", "validation.splits=[]", "validation.contrastive=none"
     options = (*(f"--set={each}" for each in settings), "--data", windows, "-o", out / "run")
     yield "prepare for training", (*cotext, "train", "subtitles+window+tiny", *options)
