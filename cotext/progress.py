@@ -7,11 +7,9 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from tqdm import tqdm
-
-Item = TypeVar("Item")
 
 
 class _Discarded(io.TextIOBase):
@@ -25,12 +23,12 @@ class _LoggedBar(tqdm):  # type: ignore[type-arg]
     def close(self) -> None:
         if not self.disable and (state := self.format_dict)["elapsed"] >= self.delay:
             amount = "" if self.bar_format else " {n_fmt}{unit}"
-            line = self.format_meter(**state | {"bar_format": f"{{desc}}:{amount} in {{elapsed}}"})
-            print(line, file=sys.stderr)
+            fields: dict[str, Any] = {**state, "bar_format": f"{{desc}}:{amount} in {{elapsed}}"}
+            print(self.format_meter(**fields), file=sys.stderr)
         super().close()
 
 
-def progress_bar(items: Iterable[Item] | None = None, **options: Any) -> tqdm[Item]:
+def progress_bar(items: Iterable[Any] | None = None, **options: Any) -> tqdm[Any]:
     """Takes the options of `tqdm`. A stage that ends within `delay` seconds shows nothing."""
     options = {"iterable": items, "delay": 1} | options
     is_watched = sys.stderr.isatty() or "ipykernel" in sys.modules
@@ -46,7 +44,6 @@ def polled_bar(position: Callable[[], float], total: int, **options: Any) -> Ite
         while not finished.wait(0.5):
             bar.update(position() - bar.n)
 
-    bar: tqdm[Any]
     with progress_bar(total=total, miniters=0, **options) as bar:
         thread = threading.Thread(target=follow, daemon=True)
         thread.start()

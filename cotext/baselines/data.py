@@ -18,7 +18,7 @@ from cotext.release.windows import with_slots
 
 _KINDS = {
     "sentence": ("abstracts", "subtitles"),
-    "window": ("abstracts", "subtitles"),
+    "window": ("subtitles",),
     "context": ("subtitles-monolingual",),
 }
 _USED_COLUMNS = {

@@ -1,9 +1,12 @@
 import pyarrow as pa
+import pyarrow.compute as pc
 import pytest
 from click.testing import CliRunner
 
 import cotext
+from cotext.cards.pages import commit_with_pages
 from cotext.commands.cli import main
+from cotext.release.derive import deriving
 from cotext.release.filters.functions import numbers_agree
 from cotext.release.manifest import Tally
 from tests.small_releases import about, files_of, line, nested, pair, row, write_release
@@ -75,6 +78,14 @@ def test_everything_follows_and_the_result_verifies(parent, tmp_path):
     assert ids(child, "en-fr-documents") == ["a", "c"]
     assert child.table("metadata")["group_id"].to_pylist() == ["a", "m"]
     assert child.manifest.sources["made-up"].counts["pairs"] == Tally(5, 2, {"filtered out": 3})
+
+
+def test_a_step_of_ones_own_gives_the_same_release(parent, tmp_path):
+    with deriving(parent, tmp_path / "own") as child:
+        batches = child.parent.batches("en-fr", "train")
+        child.replace("en-fr", "train", (b.filter(pc.field("score") > 0.6) for b in batches))
+        own = commit_with_pages(child.writer, child.finish("score filter"))
+    assert own.digest == cotext.filter(parent, where="score > 0.6", output=tmp_path / "x").digest
 
 
 def test_a_removed_pair_is_nobodys_context(tmp_path):

@@ -47,11 +47,11 @@ def turns(release, folder, **options):
 def test_the_default_prompt_has_the_section_and_earlier_pairs_where_there_are_any(
     release, tmp_path
 ):
-    task = "Translate from English into French. Reply with the translation only.\n\n"
+    task = "Translate from English into French. Reply with the translation only.\n"
     context = f"The sentences just before:\nEnglish: {ODD}\nFrench: Un.\n\n"
     assert turns(release, tmp_path) == [
         [f"{task}English: {ODD}\nFrench:", "Un."],
-        [f"{task}Section of the article: Results\n\n{context}English: Two.\nFrench:", "Deux."],
+        [f"Section of the article: Results\n\n{context}{task}English: Two.\nFrench:", "Deux."],
     ]
     roles = [message["role"] for message in read(tmp_path / "x.jsonl")[0]["messages"]]
     assert roles == ["user", "assistant"]

@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-Ints = NDArray[np.int32]
+Int32Array = NDArray[np.int32]
 _LONGEST_BLOCK, _FARTHEST_MOVE, _MOST_TRIALS = 10, 50, 1000
 _BAND = 25  # words either side of the diagonal
 _NEVER = 1 << 29
@@ -24,7 +24,7 @@ def count_edits(hypothesis: Sequence[str], reference: Sequence[str]) -> int:
 
 
 @njit(cache=True)
-def _edits(words: Ints, wanted: Ints) -> Any:
+def _edits(words: Int32Array, wanted: Int32Array) -> Any:
     """Makes the move that helps most, for as long as one helps."""
     costs = np.full((len(words) + 1, len(wanted) + 1), _NEVER, np.int32)
     for column in range(len(wanted) + 1):
@@ -39,7 +39,7 @@ def _edits(words: Ints, wanted: Ints) -> Any:
 
 
 @njit(cache=True)
-def _distance(words: Ints, wanted: Ints, costs: Ints) -> Any:
+def _distance(words: Int32Array, wanted: Int32Array, costs: Int32Array) -> Any:
     """Levenshtein's, within a band. Cells of `costs` outside it are never written."""
     slope = len(wanted) / len(words)
     band = int(np.ceil(slope / 2 + _BAND)) if slope > 2 * _BAND else _BAND
@@ -56,7 +56,7 @@ def _distance(words: Ints, wanted: Ints, costs: Ints) -> Any:
 
 
 @njit(cache=True)
-def _trace(words: Ints, wanted: Ints, costs: Ints) -> tuple[Any, Any, Any]:
+def _trace(words: Int32Array, wanted: Int32Array, costs: Int32Array) -> tuple[Any, Any, Any]:
     """Which words of either side are right, and how many `words` precede each gap in `wanted`."""
     right, met = np.zeros(len(words), np.bool_), np.zeros(len(wanted), np.bool_)
     places = np.zeros(len(wanted) + 1, np.int64)
@@ -75,7 +75,9 @@ def _trace(words: Ints, wanted: Ints, costs: Ints) -> tuple[Any, Any, Any]:
 
 
 @njit(cache=True)
-def _best_move(words: Ints, wanted: Ints, costs: Ints, distance: int, trials: int) -> Any:
+def _best_move(
+    words: Int32Array, wanted: Int32Array, costs: Int32Array, distance: int, trials: int
+) -> Any:
     """Of blocks that are wrong where they stand, to where the reference lacks them."""
     right, met, places = _trace(words, wanted, costs)
     best, best_words = (0, 0, 0, 0), words
@@ -105,7 +107,7 @@ def _best_move(words: Ints, wanted: Ints, costs: Ints, distance: int, trials: in
 
 
 @njit(cache=True)
-def _moved(words: Ints, start: int, size: int, place: int) -> Ints:
+def _moved(words: Int32Array, start: int, size: int, place: int) -> Int32Array:
     before = min(place - size if place > start + size else place, len(words) - size)
     moved = np.empty_like(words)
     for index in range(len(words)):

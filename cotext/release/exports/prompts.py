@@ -14,13 +14,12 @@ from cotext.errors import CotextError
 from cotext.release.exports.lines import offsets_of, sentences_of, tag_names
 
 DEFAULT_TEMPLATE = """\
-Translate from {source_lang} into {target_lang}. Reply with the translation only.
-
 Section of the article: {section}
 
 The sentences just before:
 {context}
 
+Translate from {source_lang} into {target_lang}. Reply with the translation only.
 {source_lang}: {source}
 {target_lang}:"""
 PROMPT_COLUMNS = ("section", "context_origin")
