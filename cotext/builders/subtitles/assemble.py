@@ -42,15 +42,13 @@ class _RowGroup(NamedTuple):
 def write_real_context(job: Job, rows: Sequence[SplitRows], langs: Langs) -> None:
     for split in in_order({some.split for some in rows}):
         own = [
-            PendingRows(len(some), partial(pair_rows, langs, some))
-            for some in rows
-            if some.split == split
+            PendingRows(len(some), partial(pair_rows, some)) for some in rows if some.split == split
         ]
         write_split(job, "-".join(langs), split, _KIND, langs, own)
 
 
 def write_windows(job: Job, rows: Sequence[SplitRows], lang: str) -> None:
-    windows = [PendingRows(len(some), partial(window_rows, lang, some)) for some in rows]
+    windows = [PendingRows(len(some), partial(window_rows, some)) for some in rows]
     write_split(job, f"{lang}-monolingual", TRAIN, f"{_KIND}-monolingual", [lang], windows)
 
 

@@ -11,10 +11,9 @@ import numpy as np
 import pyarrow as pa
 
 from cotext.builders.batch_files import CachedBatch, cached_batches
-from cotext.builders.counts import DropCounts
-from cotext.builders.subtitles.parse import Parsed
-from cotext.corpora.drop_reasons import DropReason, count_reasons
-from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, Role
+from cotext.builders.subtitles.parse import Parsed, links_file
+from cotext.corpora.drop_reasons import DropReason
+from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, SIDES, Role
 from cotext.corpora.recipe import Source
 from cotext.normalizers.bulk import joined
 
@@ -26,6 +25,7 @@ class LinkBatch:
     """Whole documents of one source: a record batch of `LINKS` in a file."""
 
     source: Source
+    langs: tuple[str, ...]  # of its `SIDES`: a pair, or one
     batch: CachedBatch
 
     def read(self, *columns: str) -> pa.RecordBatch:
@@ -34,7 +34,12 @@ class LinkBatch:
     def ids(self, links: pa.RecordBatch) -> tuple[pa.Array, pa.Array]:
         """The `doc_id` and the `id` of each of `links`."""
         documents = joined(f"{self.source.name}/", links["own_id"])
+        if len(self.langs) == 1:
+            return documents, joined(documents, f":{self.langs[0]}", links["position"])
         return documents, joined(documents, ":", links["numbers"])
+
+    def column(self, lang: str) -> str:
+        return SIDES[self.langs.index(lang)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,10 +91,6 @@ class Screened:
         kept: np.ndarray = (self.reasons == DropReason.KEPT) & (self.roles != Role.CONTEXT)
         return kept
 
-    def count(self, counts: DropCounts, unit: str) -> None:
-        reasons = self.reasons[self.roles != Role.CONTEXT]
-        counts.add(unit, self.block.source.name, count_reasons(reasons))
-
     def depths(self) -> np.ndarray:
         """For each link, how many of those just before it are its context."""
         continues = self.follows & np.append(False, self.reasons[:-1] == DropReason.KEPT)
@@ -103,9 +104,10 @@ class Screened:
         return SplitRows(self.block, split, links, self.depths()[links], renamed)
 
 
-def read_blocks(parsed: Iterable[Parsed], table: str) -> Iterator[LinkBatch]:
+def read_blocks(parsed: Iterable[Parsed], langs: tuple[str, ...]) -> Iterator[LinkBatch]:
     for each in parsed:
-        yield from (LinkBatch(each.source, batch) for batch in cached_batches(each.folder / table))
+        for batch in cached_batches(links_file(each.folder, langs)):
+            yield LinkBatch(each.source, langs, batch)
 
 
 def screen(

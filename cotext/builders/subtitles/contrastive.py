@@ -19,7 +19,7 @@ def write_sets(job: Job, parsed: Sequence[Parsed], langs: Langs) -> None:
     """A set's split comes from its file's name, unless its source names one."""
     splits: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for each in parsed:
-        for found in each.sets:
+        for found in (found for found in each.sets if set(found.direction) == set(langs)):
             named = each.source.split
             splits[found.split if named == TRAIN else named] += _rows(each.source, found)
     config, schema = f"{'-'.join(langs)}-contrastive", contrastive_schema(langs)

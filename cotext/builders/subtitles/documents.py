@@ -7,9 +7,8 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
-from cotext.builders.counts import DropCounts
 from cotext.builders.subtitles.blocks import Screened
-from cotext.corpora.drop_reasons import DropReason, count_reasons
+from cotext.corpora.drop_reasons import DropReason
 from cotext.corpora.readers.subtitles.links import Role
 from cotext.normalizers.continuations import join_continuations
 from cotext.normalizers.versions import FILM_VERSIONS, SentenceKeys, VersionRule
@@ -22,13 +21,14 @@ class Documents:
     blocks: Sequence[Screened]
     group_ids: list[str]
     sources: list[str]
+    langs: list[tuple[str, ...]]
     splits: list[str]  # as their sources give them
     lengths: np.ndarray  # in links
     kept: np.ndarray  # how many of those are rows
 
     @classmethod
     def of(cls, blocks: Sequence[Screened]) -> Self:
-        group_ids, sources, splits = [], [], []
+        group_ids, sources, langs, splits = [], [], [], []
         lengths, kept = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
         for each in blocks:
             firsts, source = np.flatnonzero(each.opens), each.block.source
@@ -37,11 +37,12 @@ class Documents:
                 ids: pa.Array = each.block.read("group_id")["group_id"].take(firsts[listed])
                 group_ids += ids.to_pylist()
                 sources += [source.name] * count
+                langs += [each.block.langs] * count
                 splits += [source.split] * count
                 lengths.append(np.diff(firsts, append=len(each.opens))[listed])
                 kept.append(np.add.reduceat(each.is_row, firsts, dtype=np.int64)[listed])
         return cls(
-            blocks, group_ids, sources, splits, np.concatenate(lengths), np.concatenate(kept)
+            blocks, group_ids, sources, langs, splits, np.concatenate(lengths), np.concatenate(kept)
         )
 
     def __len__(self) -> int:
@@ -49,7 +50,7 @@ class Documents:
 
     def spread(self, values: np.ndarray, default: int) -> Iterator[np.ndarray]:
         """For each block, the value of each link's document; `default` outside dialogue."""
-        for each, own in zip(self.blocks, self._by_block(values), strict=True):
+        for each, own in zip(self.blocks, self.by_block(values), strict=True):
             of_documents = np.full(each.opens.sum(), default, values.dtype)
             of_documents[_is_listed(each)] = own
             yield of_documents[np.cumsum(each.opens) - 1]
@@ -63,23 +64,21 @@ class Documents:
         return replace(self, blocks=blocks, kept=self.kept * (reasons == DropReason.KEPT))
 
     def sentence_keys(
-        self, column: str, numbers: np.ndarray, as_rows: bool = False
+        self, lang: str, numbers: np.ndarray, as_rows: bool = False
     ) -> Iterator[SentenceKeys]:
-        """Of the documents whose `numbers` are not negative.
+        """Of the documents in `lang` whose `numbers` are not negative.
 
         All links count, kept or not, unless `as_rows` asks for just what a release would show.
         """
         keys_of = SentenceKeys.of if as_rows else film_keys
         for each, own in zip(self.blocks, self.spread(numbers, -1), strict=True):
-            if (wanted := (own >= 0) & (each.is_row if as_rows else True)).any():
+            wanted = (own >= 0) & (each.is_row if as_rows else True)
+            if lang in each.block.langs and wanted.any():
+                column = each.block.column(lang)
                 texts = each.block.read(column)[column].filter(wanted)
                 yield keys_of(texts, own[wanted], FILM_VERSIONS)
 
-    def count(self, counts: DropCounts, unit: str, reasons: np.ndarray) -> None:
-        for each, own in zip(self.blocks, self._by_block(reasons), strict=True):
-            counts.add(unit, each.block.source.name, count_reasons(own))
-
-    def _by_block(self, values: np.ndarray) -> list[np.ndarray]:
+    def by_block(self, values: np.ndarray) -> list[np.ndarray]:
         ends = np.cumsum([_is_listed(each).sum() for each in self.blocks], dtype=np.int64)
         return np.split(values, ends)[:-1]
 

@@ -1,6 +1,6 @@
 """Which documents are one film, by their ids or by their text, in whatever format they came."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +11,6 @@ from cotext.builders.splits.groups import GroupMembers, group_documents
 from cotext.builders.splits.plan import TRAIN, HeldOut
 from cotext.builders.subtitles.documents import Documents, film_keys
 from cotext.builders.subtitles.parse import CueFilm
-from cotext.corpora.readers.subtitles.links import SIDES
-from cotext.documents import Langs
 from cotext.normalizers.versions import FILM_VERSIONS, SentenceKeys
 
 
@@ -22,6 +20,7 @@ class Films:
 
     renamed: Mapping[str, str]  # the film of each `group_id` that is not a film's own
     given: Mapping[str, int]  # for the films of dev and test sources, their highest precedence
+    paired: Collection[str]  # those that have a document in two languages
     kept: HeldOut  # what an earlier release drew
 
     def of(self, group_id: str) -> str:
@@ -35,20 +34,16 @@ class Films:
 def find_films(
     pairs: Documents,
     cue_films: Sequence[CueFilm],
-    monolingual: Mapping[str, Documents],
-    langs: Langs,
+    monolingual: Documents,
+    langs: Sequence[str],
     earlier: EarlierSplits,
 ) -> Films:
     """One language in common is enough, so another translation is the same film."""
-    group_ids = pairs.group_ids + [film.id for film in cue_films]
-    splits = pairs.splits + [film.source.split for film in cue_films]
+    group_ids = pairs.group_ids + [film.id for film in cue_films] + monolingual.group_ids
+    splits = pairs.splits + [film.source.split for film in cue_films] + monolingual.splits
     merits = np.append(pairs.kept, [min(film.lengths) for film in cue_films])
-    firsts = {}
-    for lang, documents in monolingual.items():
-        firsts[lang] = len(group_ids)
-        group_ids += documents.group_ids
-        splits += documents.splits
-    merits = np.pad(merits, (0, len(group_ids) - len(merits)), constant_values=-1)
+    numbers = np.arange(len(merits), len(group_ids))  # of the monolingual documents
+    merits = np.pad(merits, (0, len(monolingual)), constant_values=-1)
 
     # Documents that differ only in links that are dropped would be copies in the release, so each
     # language is compared twice: whole, and as rows.
@@ -56,13 +51,14 @@ def find_films(
 
     def sentences(view: str) -> Iterator[SentenceKeys]:
         lang, as_rows = views[view]
-        side, keys_of = langs.index(lang), SentenceKeys.of if as_rows else film_keys
-        yield from pairs.sentence_keys(SIDES[side], np.arange(len(pairs)), as_rows)
+        keys_of = SentenceKeys.of if as_rows else film_keys
+        yield from pairs.sentence_keys(lang, np.arange(len(pairs)), as_rows)
         for number, each in enumerate(cue_films, len(pairs)):
-            texts = pa.array(each.read().sides[side].sentences, pa.string())
-            yield keys_of(texts, np.full(len(texts), number), FILM_VERSIONS)
-        if documents := monolingual.get(view):
-            yield from documents.sentence_keys(SIDES[0], firsts[lang] + np.arange(len(documents)))
+            if lang in each.langs:
+                texts = pa.array(each.read().sides[each.langs.index(lang)].sentences, pa.string())
+                yield keys_of(texts, np.full(len(texts), number), FILM_VERSIONS)
+        if not as_rows:
+            yield from monolingual.sentence_keys(lang, numbers)
 
     own_groups = pa.array(group_ids, pa.string())
     expendable = np.array([split == TRAIN for split in splits], bool) & (merits >= 0)
@@ -77,7 +73,8 @@ def find_films(
             renamed[own] = film
         if split != TRAIN:
             given[film] = max(given.get(film, 0), _precedence(split))
-    return Films(renamed, given, groups.kept)
+    paired = {group_ids[leader] for leader in groups.leaders[merits > 0].tolist()}
+    return Films(renamed, given, paired, groups.kept)
 
 
 def _precedence(split: str) -> int:

@@ -8,10 +8,11 @@ import pyarrow as pa
 
 from cotext.builders.splits.plan import TRAIN
 from cotext.builders.subtitles.blocks import SplitRows
-from cotext.corpora.readers.subtitles.links import ContrastiveSet
-from cotext.documents import Langs
+from cotext.corpora.readers.subtitles.links import SIDES, ContrastiveSet
 from cotext.normalizers.bulk import hashes_of, joined, without_spaces
 from cotext.normalizers.fingerprints import is_among
+
+Texts = dict[str, pa.Array]  # by language
 
 
 class Sentences:
@@ -28,29 +29,23 @@ class Sentences:
         return is_among(hashes_of(without_spaces(texts)), self._keys)
 
 
-def last_pairs(
-    rows: Sequence[SplitRows], sets: Sequence[ContrastiveSet], langs: Langs
-) -> Iterator[tuple[pa.Array, pa.Array]]:
+def last_pairs(rows: Sequence[SplitRows], sets: Sequence[ContrastiveSet]) -> Iterator[Texts]:
     """The last sentences of all held-out examples, with every contrastive candidate's."""
     for some in rows:
         if some.split != TRAIN:
-            links = some.read("first", "second")
-            yield links["first"], links["second"]
+            yield dict(zip(some.block.langs, some.read(*SIDES).columns, strict=True))
     for each in sets:
         pairs = [(item.source[-1], one[-1]) for item in each.items for one in item.candidates]
-        by_lang = dict(zip(each.direction, map(pa.array, zip(*pairs, strict=True)), strict=True))
-        yield by_lang[langs[0]], by_lang[langs[1]]
+        yield dict(zip(each.direction, map(pa.array, zip(*pairs, strict=True)), strict=True))
 
 
-def count_shared(
-    rows: Sequence[SplitRows], held: Sequence[tuple[pa.Array, pa.Array]]
-) -> Counter[str]:
+def count_shared(rows: Sequence[SplitRows], held: Sequence[Texts]) -> Counter[str]:
     """By source, the training pairs that end a held-out example too. They stay."""
-    pairs = Sentences([joined(first, "\t", second) for first, second in held])
+    pairs = Sentences([joined(each[min(each)], "\t", each[max(each)]) for each in held])
     shared: Counter[str] = Counter()
     for some in rows if pairs else ():
         if some.split == TRAIN and len(some):
-            links = some.read("first", "second")
+            links = some.read(*SIDES)
             found = pairs.among(joined(links["first"], "\t", links["second"]))
             shared[some.block.source.name] += int(found.sum())
     return shared

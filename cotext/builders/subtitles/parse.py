@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import pyarrow as pa
@@ -14,6 +15,7 @@ from cotext.builders.batch_files import BatchWriter
 from cotext.builders.counts import DropCounts
 from cotext.builders.executors import Task
 from cotext.builders.job import Job
+from cotext.corpora.input_files import InputFile
 from cotext.corpora.pieces import Piece
 from cotext.corpora.readers.subtitles import READERS
 from cotext.corpora.readers.subtitles.links import (
@@ -21,6 +23,7 @@ from cotext.corpora.readers.subtitles.links import (
     ContrastiveSet,
     Counted,
     Film,
+    FilmMetadata,
     Found,
     Links,
     Part,
@@ -29,8 +32,6 @@ from cotext.corpora.readers.subtitles.links import (
 from cotext.corpora.recipe import Source, Subtitles
 from cotext.documents import Langs
 
-PAIRS = "pairs"  # a table of one language is named after it
-FILMS = "films"
 _INDEX = "index"
 
 
@@ -40,8 +41,17 @@ class _Index(msgspec.Struct):
     counts: list[Counted] = []
     skipped: list[Skipped] = []
     sets: list[ContrastiveSet] = []
-    films: list[tuple[str, list[int]]] = []  # the id and the lengths of each
+    metadata: list[FilmMetadata] = []
+    films: list[tuple[Langs, int, str, list[int]]] = []  # the last fields of each `CueFilm`
     parts: list[tuple[str, list[int]]] = []  # the file of what each is given, and its `files`
+
+
+class _Reading(NamedTuple):
+    """One call of a reader."""
+
+    files: list[int]  # among those of the task
+    langs: tuple[str, ...]
+    monolingual: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,12 +60,13 @@ class CueFilm:
 
     source: Source
     folder: Path
-    number: int  # among the films there
+    langs: Langs
+    number: int  # among the films there in these languages
     id: str
     lengths: list[int]  # of its sides, in sentences
 
     def read(self) -> Film:
-        return films_in(self.folder)[self.number]
+        return films_in(self.folder, self.langs)[self.number]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +75,9 @@ class Parsed:
 
     source: Source
     folder: Path
-    films: list[CueFilm]
-    sets: list[ContrastiveSet]
+    films: Sequence[CueFilm] = ()
+    sets: Sequence[ContrastiveSet] = ()
+    metadata: Sequence[FilmMetadata] = ()
 
 
 def parse(job: Job, corpus: Subtitles, pieces: Sequence[Piece], counts: DropCounts) -> list[Parsed]:
@@ -75,58 +87,93 @@ def parse(job: Job, corpus: Subtitles, pieces: Sequence[Piece], counts: DropCoun
         for folder in job.workers.fill(stage, tasks):
             yield folder, msgspec.msgpack.decode((folder / _INDEX).read_bytes(), type=_Index)
 
-    settings = corpus.pair, corpus.monolingual_langs
-    wholes = list(run("parse", [job.parse_task(piece, _parse, *settings) for piece in pieces]))
-    tasks = [
-        job.parse_task(
-            replace(piece, files=tuple(piece.files[place] for place in places)),
-            partial(_parse_part, folder),
-            given,
-        )
-        for piece, (folder, index) in zip(pieces, wholes, strict=True)
-        for given, places in index.parts
-    ]
-    parts, parsed = run("parse films", tasks), []
-    for piece, whole in zip(pieces, wholes, strict=True):
+    merged = [_merged(some, corpus) for some in _sharing_files(pieces)]
+    wholes = list(run("parse", [job.parse_task(piece, _parse, calls) for piece, calls in merged]))
+    tasks, files_read = [], set()
+    for (piece, _), (folder, index) in zip(merged, wholes, strict=True):
+        files_read.update(() if index.parts else piece.files)
+        for given, places in index.parts:
+            part = replace(piece, files=tuple(piece.files[place] for place in places))
+            tasks.append(job.parse_task(part, partial(_parse_part, folder), given))
+            files_read.update(part.files)
+    parts, parsed, skipped = run("parse films", tasks), [], []
+    for (piece, _), whole in zip(merged, wholes, strict=True):
         for folder, index in [whole, *(next(parts) for _ in whole[1].parts)]:
             for counted in index.counts:
                 counts.add(counted.unit, piece.source.name, counted.by_reason)
-            job.skipped_files |= {each.name: each.cause for each in index.skipped}
-            films = [CueFilm(piece.source, folder, n, *film) for n, film in enumerate(index.films)]
-            parsed.append(Parsed(piece.source, folder, films, index.sets))
+            skipped += index.skipped
+            films = [CueFilm(piece.source, folder, *film) for film in index.films]
+            parsed.append(Parsed(piece.source, folder, films, index.sets, index.metadata))
+    job.skipped_files |= {each.name: each.cause for each in skipped}
+    unreadable = {each.name: each.cause for each in skipped if each.is_unreadable}
+    job.skip_unreadable(unreadable, len({file.name for file in files_read} | unreadable.keys()))
     return parsed
 
 
-def _parse(piece: Piece, langs: Langs, monolingual: Sequence[str], key: str, folder: Path) -> None:
-    save(READERS[piece.format].read(piece.files, langs, monolingual), folder)
+def _sharing_files(pieces: Sequence[Piece]) -> list[list[Piece]]:
+    """The pieces of several pairs that share a file go to one task, which need decode it once."""
+    groups: list[list[Piece]] = []
+    by_file: dict[tuple[InputFile, str], list[Piece]] = {}
+    for piece in pieces:
+        keys = [(file, piece.source.split) for file in piece.files]
+        group = next((by_file[key] for key in keys if key in by_file), [])
+        if not group or any(other.pairs == piece.pairs for other in group):
+            groups.append(group := [])
+        group.append(piece)
+        by_file |= dict.fromkeys(keys, group)
+    return groups
+
+
+def _merged(pieces: Sequence[Piece], corpus: Subtitles) -> tuple[Piece, list[_Reading]]:
+    places: dict[InputFile, int] = {}
+    readings, wanted = [], corpus.monolingual_langs
+    for piece in pieces:
+        langs = piece.pairs[0] if len(piece.pairs) == 1 else corpus.langs
+        files = [places.setdefault(file, len(places)) for file in piece.files]
+        readings.append(_Reading(files, langs, [lang for lang in wanted if lang in langs]))
+        wanted = [lang for lang in wanted if lang not in langs]
+    return replace(pieces[0], files=tuple(places)), readings
+
+
+def _parse(piece: Piece, readings: Sequence[_Reading], key: str, folder: Path) -> None:
+    def read(places: list[int], langs: tuple[str, ...], monolingual: list[str]) -> Iterable[Found]:
+        files = tuple(piece.files[place] for place in places)
+        return READERS[piece.format].read(files, langs, monolingual)
+
+    save(((each.langs, found) for each in readings for found in read(*each)), folder)
 
 
 def _parse_part(whole: Path, piece: Piece, given: str, key: str, folder: Path) -> None:
-    save(READERS[piece.format].read_part(piece.files, (whole / given).read_bytes()), folder)
+    found = READERS[piece.format].read_part(piece.files, (whole / given).read_bytes())
+    save(((piece.pairs[0], each) for each in found), folder)
 
 
-def save(found: Iterable[Found], folder: Path) -> None:
-    """No document is divided between two batches of a table."""
-    index, films = _Index(), []
+def save(found: Iterable[tuple[tuple[str, ...], Found]], folder: Path) -> None:
+    """Each comes with the languages that it was read for. No document spans two batches."""
+    index = _Index()
+    films: dict[Langs, list[Film]] = defaultdict(list)
     waiting: dict[str, list[pa.RecordBatch]] = defaultdict(list)
     sizes: Counter[str] = Counter()
     with BatchWriter(folder) as writer:
-        for each in found:
+        for (first, second, *_), each in found:
             match each:
                 case Links():
-                    name = each.lang or PAIRS
+                    name = each.lang or "-".join(each.pair or (first, second))
                     waiting[name] += each.table.to_batches()
                     sizes[name] += len(each.table)
                     if sizes[name] >= LINKS_IN_A_BATCH:
                         writer.write(name, pa.concat_batches(waiting.pop(name)))
                         del sizes[name]
                 case Film():
-                    films.append(each)
-                    index.films.append((each.id, [len(side.sentences) for side in each.sides]))
+                    own, lengths = films[first, second], [len(s.sentences) for s in each.sides]
+                    index.films.append(((first, second), len(own), each.id, lengths))
+                    own.append(each)
                 case Part():
                     # Named by its content, which thus becomes part of its task's key.
                     index.parts.append((name := xxh3_128_hexdigest(each.given), each.files))
                     (folder / name).write_bytes(each.given)
+                case FilmMetadata():
+                    index.metadata.append(each)
                 case ContrastiveSet():
                     index.sets.append(each)
                 case Counted():
@@ -135,10 +182,19 @@ def save(found: Iterable[Found], folder: Path) -> None:
                     index.skipped.append(each)
         for name in +sizes:
             writer.write(name, pa.concat_batches(waiting[name]))
-    if films:
-        (folder / FILMS).write_bytes(msgspec.msgpack.encode(films))
+    for langs, own in films.items():
+        films_file(folder, langs).write_bytes(msgspec.msgpack.encode(own))
     (folder / _INDEX).write_bytes(msgspec.msgpack.encode(index))
 
 
-def films_in(folder: Path) -> list[Film]:
-    return msgspec.msgpack.decode((folder / FILMS).read_bytes(), type=list[Film])
+def links_file(folder: Path, langs: Sequence[str]) -> Path:
+    """Of a pair of languages, or of one."""
+    return folder / "-".join(langs)
+
+
+def films_file(folder: Path, langs: Langs) -> Path:
+    return folder / "-".join(["films", *langs])
+
+
+def films_in(folder: Path, langs: Langs) -> list[Film]:
+    return msgspec.msgpack.decode(films_file(folder, langs).read_bytes(), type=list[Film])

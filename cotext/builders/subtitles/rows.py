@@ -9,15 +9,13 @@ import pyarrow as pa
 from cotext.builders.subtitles.blocks import SplitRows
 from cotext.corpora.readers.subtitles.links import LINKS, Role
 from cotext.corpora.recipe import Source
-from cotext.documents import Langs
-from cotext.normalizers.bulk import joined
 
 
-def pair_rows(langs: Langs, chosen: SplitRows) -> pa.RecordBatch:
+def pair_rows(chosen: SplitRows) -> pa.RecordBatch:
     block, rows = chosen.block, chosen.links
     links = block.read(*LINKS.names)
     doc_ids, ids = block.ids(links)
-    pairs = pa.StructArray.from_arrays([links["first"], links["second"]], langs)
+    pairs = pa.StructArray.from_arrays([links["first"], links["second"]], block.langs)
     places, offsets = _context_links(chosen)
     # The earlier pairs of an `_eos` window are no rows, so they have no id to point to.
     roles = links["role"].to_numpy()
@@ -39,16 +37,16 @@ def pair_rows(langs: Langs, chosen: SplitRows) -> pa.RecordBatch:
     )
 
 
-def window_rows(lang: str, chosen: SplitRows) -> pa.RecordBatch:
+def window_rows(chosen: SplitRows) -> pa.RecordBatch:
     block, rows = chosen.block, chosen.links
     links = block.read("own_id", "group_id", "position", "first")
     own = links.take(rows)
-    doc_ids = joined(f"{block.source.name}/", own["own_id"])
+    doc_ids, ids = block.ids(own)
     places, offsets = _context_links(chosen)
     return pa.record_batch(
         {
             **_of_source(block.source, len(rows)),
-            "id": joined(doc_ids, f":{lang}", own["position"]),
+            "id": ids,
             "group_id": _renamed(own["group_id"], chosen.renamed),
             "doc_id": doc_ids,
             "position": own["position"],

@@ -1,11 +1,10 @@
 """The select stage: one version a film, splits by film, and what stays of the real context."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cotext.builders.counts import DropCounts
 from cotext.builders.sampling import seeded_hashes
 from cotext.builders.splits.plan import DRAWN_SPLITS, TRAIN, HeldOut, SplitPlan
 from cotext.builders.subtitles.blocks import Screened, SplitRows
@@ -16,11 +15,12 @@ from cotext.builders.subtitles.lone_pairs import (
     lone_candidates,
     take_drawn,
     without_copies_of_films,
+    without_drawn_text,
     without_pairs_given_twice,
 )
 from cotext.builders.subtitles.versions import Verdicts, judge_documents
 from cotext.corpora.drop_reasons import DropReason
-from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, SIDES
+from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE
 from cotext.corpora.recipe import Subtitles
 
 _SPLITS = [TRAIN, *DRAWN_SPLITS]
@@ -34,56 +34,61 @@ class Sifted:
     verdicts: Verdicts
 
 
-def sift(blocks: Sequence[Screened], films: Films, plan: SplitPlan) -> tuple[Sifted, list[str]]:
-    """Also returns the groups that dev and test may be drawn from."""
+@dataclass(frozen=True, slots=True)
+class SelectedLinks:
+    """Rows, and why each link and each document that gave none was dropped."""
+
+    rows: list[SplitRows]
+    documents: Documents
+    reasons: np.ndarray  # of the documents
+
+
+def sift(
+    blocks: Sequence[Screened], films: Films, plan: SplitPlan, corpus: Subtitles
+) -> tuple[Sifted, list[list[str]]]:
+    """Also returns, for each pair of languages, the groups that dev and test may be drawn from."""
     documents = Documents.of(without_pairs_given_twice(blocks))
-    verdicts = judge_documents(documents, films, SIDES)
-    training = [
-        films.of(group)
-        for group, split, is_best in zip(
-            documents.group_ids, documents.splits, verdicts.is_best, strict=True
-        )
-        if split == TRAIN and is_best
-    ]
-    lone = lone_candidates(documents.blocks, plan, has_films=bool(training))
-    return Sifted(documents, verdicts), training + lone
+    verdicts = judge_documents(documents, films)
+    candidates: dict[tuple[str, ...], list[str]] = {langs: [] for langs in corpus.pairs}
+    for number in np.flatnonzero(verdicts.is_best).tolist():
+        if documents.splits[number] == TRAIN:
+            candidates[documents.langs[number]].append(films.of(documents.group_ids[number]))
+    for langs, groups in candidates.items():
+        own = [each for each in documents.blocks if each.block.langs == langs]
+        groups += lone_candidates(own, plan, corpus.pivot, has_films=bool(groups))
+    return Sifted(documents, verdicts), list(candidates.values())
 
 
 def select_pairs(
-    sifted: Sifted,
-    films: Films,
-    held_out: HeldOut,
-    corpus: Subtitles,
-    seed: int,
-    counts: DropCounts,
-) -> list[SplitRows]:
-    groups, verdicts = sifted.documents.group_ids, sifted.verdicts
+    sifted: Sifted, films: Films, held_out: HeldOut, corpus: Subtitles, seed: int
+) -> SelectedLinks:
+    groups, verdicts, pivot = sifted.documents.group_ids, sifted.verdicts, corpus.pivot
     drawn = np.array([_SPLITS.index(held_out.get(films.of(g), TRAIN)) for g in groups], np.int8)
     # Only one document of a drawn film is held out, so that more input never adds to a test set.
     is_rest = (drawn > 0) & ~verdicts.is_best & (verdicts.reasons == DropReason.KEPT)
     reasons = np.where(is_rest, DropReason.HELD_OUT_FILM, verdicts.reasons)
     documents = sifted.documents.dropping(reasons)
     held = list(_held_out_rows(documents, films, drawn))
-    blocks, lone = take_drawn(without_copies_of_films(documents.blocks, held), held_out)
+    blocks = without_drawn_text(documents.blocks, held_out, pivot, documents.spread(drawn == 0, 0))
+    blocks, lone = take_drawn(without_copies_of_films(blocks, held, pivot), held_out, pivot)
     held += lone
-    training = [
-        each.rows(TRAIN, each.is_row, films.renamed).less(held)
-        for each in blocks
-        if each.block.source.split == TRAIN
-    ]
-    documents.count(counts, "films", reasons)
-    for each in blocks:
-        each.count(counts, "pairs")
-    return _with_less_context(training, corpus, seed) + held
+    rows = []
+    for langs in corpus.pairs:
+        training = [
+            each.rows(TRAIN, each.is_row, films.renamed).less(held)
+            for each in blocks
+            if each.block.source.split == TRAIN and each.block.langs == langs
+        ]
+        rows += _with_less_context(training, corpus, seed)
+    return SelectedLinks(rows + held, replace(documents, blocks=blocks), reasons)
 
 
 def select_windows(
-    documents: Documents, films: Films, held_out: HeldOut, sentences: Sentences, counts: DropCounts
-) -> list[SplitRows]:
+    documents: Documents, films: Films, held_films: Collection[str], sentences: Sentences
+) -> SelectedLinks:
     """A row for each sentence that ends a window in one language, clear of all that is held out."""
-    reasons = judge_documents(documents, films, SIDES[:1], {*held_out, *films.given}).reasons
-    documents.count(counts, "monolingual films", reasons)
-    rows = []
+    reasons = judge_documents(documents, films, held_films).reasons
+    rows, blocks = [], []
     for each in documents.dropping(reasons).blocks:
         if sentences:
             is_held = sentences.among(each.block.read("first")["first"])
@@ -91,8 +96,8 @@ def select_windows(
         is_whole = each.depths() == CONTEXT_SIZE
         rows.append(each.rows(TRAIN, is_whole, films.renamed))
         # Each sentence is counted as the window that it would end.
-        each.dropping(~is_whole, DropReason.TOO_LITTLE_CONTEXT).count(counts, "monolingual windows")
-    return rows
+        blocks.append(each.dropping(~is_whole, DropReason.TOO_LITTLE_CONTEXT))
+    return SelectedLinks(rows, replace(documents, blocks=blocks), reasons)
 
 
 def _held_out_rows(documents: Documents, films: Films, drawn: np.ndarray) -> Iterator[SplitRows]:

@@ -18,19 +18,18 @@ class Verdicts:
     """For each document."""
 
     reasons: np.ndarray  # its `DropReason`
-    is_best: np.ndarray  # of its film in its split
+    is_best: np.ndarray  # of its film, in its languages and split
 
 
-def judge_documents(
-    documents: Documents, films: Films, columns: Sequence[str], held_out: Collection[str] = ()
-) -> Verdicts:
-    """`held_out` are films to drop from every split."""
+def judge_documents(documents: Documents, films: Films, held_out: Collection[str] = ()) -> Verdicts:
+    """`held_out` are films to drop from every split. Each pair of languages keeps a version."""
     reasons = np.zeros(len(documents), np.uint8)
-    seen: set[tuple[str, str, str]] = set()
-    versions: dict[tuple[str, str], list[int]] = defaultdict(list)  # by film and split, best first
+    seen: set[tuple[object, ...]] = set()
+    versions: dict[tuple[object, ...], list[int]] = defaultdict(list)  # best first
     for document in np.argsort(-documents.kept, kind="stable").tolist():
         group, split = documents.group_ids[document], documents.splits[document]
-        name, film = (documents.sources[document], split, group), films.of(group)
+        langs, film = documents.langs[document], films.of(group)
+        name = documents.sources[document], langs, split, group
         if not documents.kept[document]:
             reasons[document] = DropReason.NOTHING_KEPT
         elif name in seen:
@@ -38,14 +37,14 @@ def judge_documents(
         elif films.is_held_out_of(split, group) or film in held_out:
             reasons[document] = DropReason.HELD_OUT_FILM
         else:
-            rivals = versions[film, split]
+            rivals = versions[film, langs, split]
             goes_first = (
                 rivals and group == film and _holds_its_place(documents, document, rivals[0])
             )
             rivals.insert(0 if goes_first else len(rivals), document)
         seen.add(name)
     rivalries = [rivals for rivals in versions.values() if len(rivals) > 1]
-    reasons[list(_repeated(documents, rivalries, columns))] = DropReason.ANOTHER_VERSION
+    reasons[list(_repeated(documents, rivalries))] = DropReason.ANOTHER_VERSION
     is_best = np.zeros(len(documents), bool)
     is_best[[rivals[0] for rivals in versions.values()]] = True
     return Verdicts(reasons, is_best)
@@ -62,20 +61,18 @@ def _holds_its_place(documents: Documents, named: int, rival: int) -> bool:
     return bool(is_other and documents.kept[named] >= enough)
 
 
-def _repeated(
-    documents: Documents, rivalries: Sequence[list[int]], columns: Sequence[str]
-) -> Iterator[int]:
-    """The rivals whose whole text or whose rows, in any of `columns`, are mostly in earlier ones.
+def _repeated(documents: Documents, rivalries: Sequence[list[int]]) -> Iterator[int]:
+    """The rivals whose whole text or whose rows, in either language, are mostly in earlier ones.
 
     Being one film is not enough: two halves are, through the whole, and share no line.
     """
     numbers = np.full(len(documents), -1)
     for rivals in rivalries:
         numbers[rivals] = rivals
-    views = list(product(columns, (False, True)))
+    views = list(product({lang for langs in set(documents.langs) for lang in langs}, (False, True)))
     keys: list[dict[int, np.ndarray]] = [{} for _ in views]
-    for by_document, (column, as_rows) in zip(keys, views, strict=True):
-        for found in documents.sentence_keys(column, numbers, as_rows):
+    for by_document, (lang, as_rows) in zip(keys, views, strict=True):
+        for found in documents.sentence_keys(lang, numbers, as_rows):
             present, starts = np.unique(found.documents, return_index=True)
             by_document.update(zip(present.tolist(), np.split(found.keys, starts)[1:], strict=True))
     for rivals in rivalries:

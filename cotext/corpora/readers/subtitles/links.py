@@ -15,7 +15,8 @@ import pyarrow.compute as pc
 
 from cotext.corpora.drop_reasons import DropReason
 from cotext.corpora.input_files import InputFile
-from cotext.documents import ContrastiveItem, Side
+from cotext.corpora.language_labels import WrongLanguageError
+from cotext.documents import ContrastiveItem, Langs, Side
 from cotext.errors import CotextError
 
 LINKS_IN_A_BATCH = 50_000
@@ -56,6 +57,7 @@ class Links:
 
     table: pa.Table
     lang: str | None = None  # set for text in one language
+    pair: Langs | None = None  # set by a reader of `ALL_LANGUAGES`
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +66,14 @@ class Film:
 
     id: str
     sides: tuple[Side, Side]
+
+
+@dataclass(frozen=True, slots=True)
+class FilmMetadata:
+    group_id: str
+    year: int | None
+    url: str | None
+    subjects: tuple[str, ...] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,13 +104,15 @@ class Skipped:
 
     name: str
     cause: str
+    is_unreadable: bool = False  # too many such files stop the build, or any with --strict
 
     @classmethod
     def of(cls, file: InputFile, error: CotextError) -> Self:
-        return cls(file.name, str(error).removeprefix(f"{file}: "))  # a manifest names no path
+        cause = str(error).removeprefix(f"{file}: ")  # a manifest names no path
+        return cls(file.name, cause, not isinstance(error, WrongLanguageError))
 
 
-Found = Links | Film | ContrastiveSet | Part | Counted | Skipped
+Found = Links | Film | FilmMetadata | ContrastiveSet | Part | Counted | Skipped
 
 
 def links_of(first: pa.Array, second: pa.Array | None, **columns: Any) -> pa.Table:

@@ -16,8 +16,8 @@ from cotext.corpora.readers.subtitles.aligned_lines import (
     lone_pairs,
     with_sides,
 )
-from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, Links, Role, links_of
-from cotext.corpora.readers.subtitles.opus_files import document_name, film_id
+from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, Found, Links, Role, links_of
+from cotext.corpora.readers.subtitles.opus_files import document_name, film_id, film_metadata
 from cotext.corpora.readers.subtitles.sentence_numbers import Spans, numbering
 from cotext.corpora.readers.text.batches import Columns, whole_documents
 from cotext.corpora.readers.text.line_files import aligned_batches, by_stem, has_pair, id_names
@@ -41,7 +41,7 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
         yield (*texts.values(), *([ids[stem]] if stem in ids else []))
 
 
-def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Links]:
+def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Found]:
     (texts,) = by_stem(files, langs).values()
     if absent := [lang for lang in langs if lang not in texts]:
         raise files[0].error(f"has no {absent[0]} file of the same name beside it")
@@ -49,8 +49,7 @@ def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Lin
     cleaners = [PlainText(lang) for lang in langs]
     batches = aligned_batches([*pair, *files[2:]], langs)
     if files[2:]:
-        for table in _films(files[2], batches, cleaners, langs):
-            yield from with_sides(table, langs, monolingual)
+        yield from _films(files[2], batches, cleaners, langs, monolingual)
         return
     (name,), count = id_names(files, langs), 0
     for sides in batches:
@@ -63,8 +62,12 @@ def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Lin
 
 
 def _films(
-    ids: InputFile, batches: Iterator[Columns], cleaners: list[PlainText], langs: Langs
-) -> Iterator[pa.Table]:
+    ids: InputFile,
+    batches: Iterator[Columns],
+    cleaners: list[PlainText],
+    langs: Langs,
+    monolingual: Sequence[str],
+) -> Iterator[Found]:
     def with_fields(batch: Columns) -> Columns:
         split = pc.split_pattern(batch[2], "\t")
         if pc.min(split.value_lengths()).as_py() < 4:
@@ -85,13 +88,15 @@ def _films(
             spans = [Spans.of(numbers) for numbers in listed[::step]]
         except pa.ArrowInvalid:
             raise ids.error(f"each line must have {_IDS_FIELDS}") from None
-        yield links_of(
+        table = links_of(
             cleaners[0](first),
             cleaners[1](second),
             own_id=pa.array(film_id(*names[::step]) for names in films).take(documents),
             group_id=pa.array(names[::step][0].film for names in films).take(documents),
             **numbering(spans[0], spans[1], documents),
         )
+        yield from with_sides(table, langs, monolingual)
+        yield from (film_metadata(names[::step][0], {}) for names in films)
 
 
 def _windows(sides: Columns, cleaners: list[PlainText], name: str, before: int) -> pa.Table:

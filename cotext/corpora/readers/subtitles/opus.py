@@ -15,7 +15,11 @@ from cotext.corpora.language_labels import (
 )
 from cotext.corpora.pieces import Files
 from cotext.corpora.readers.subtitles.links import Counted, Found, Links, Part, Skipped, links_of
-from cotext.corpora.readers.subtitles.opus_alignments import LinkGroup, link_groups
+from cotext.corpora.readers.subtitles.opus_alignments import (
+    LinkGroup,
+    UnreadableFilmError,
+    link_groups,
+)
 from cotext.corpora.readers.subtitles.opus_documents import (
     UNKNOWN_TIME,
     Transcript,
@@ -25,6 +29,8 @@ from cotext.corpora.readers.subtitles.opus_files import (
     DocumentName,
     document_name,
     film_id,
+    film_metadata,
+    has_pair,
     id_names,
     in_variants,
     is_alignment,
@@ -42,7 +48,8 @@ from cotext.errors import CotextError
 from cotext.normalizers.bulk import clean_all
 from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES
 
-__all__ = ["claim", "id_names", "linked_files", "read", "read_part", "split_files"]
+__all__ = ["claim", "has_pair", "id_names", "linked_files", "read", "read_part", "split_files"]
+ALL_LANGUAGES = True
 _FILMS_IN_A_PART = 100
 _BYTES_OF_LINKS_IN_A_PART = 2 << 20  # some 40,000 links
 _DOCUMENTS_TO_TELL_LANGUAGE = 5
@@ -53,7 +60,7 @@ class _LinkedFilms(msgspec.Struct):
     """What a `Part` of pairs is given. One of monolingual text is given nothing."""
 
     alignment: str  # its name
-    langs: Langs
+    langs: Sequence[str]
     groups: list[LinkGroup]
 
 
@@ -64,7 +71,7 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
         yield corpus
 
 
-def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Found]:
+def read(files: Files, langs: Sequence[str], monolingual: Sequence[str]) -> Iterator[Found]:
     """Only the alignments are read here. The documents are left to parts of some films each."""
     documents = dict.fromkeys(filter(is_document, files))
     shelf, places = shelve(list(documents)), {file: place for place, file in enumerate(files)}
@@ -79,10 +86,15 @@ def read(files: Files, langs: Langs, monolingual: Sequence[str]) -> Iterator[Fou
             cause = "none of the documents that it aligns is among the inputs"
             yield Skipped(alignment.name, cause)
             continue
-        for groups in _batches(alignment):
-            names = [document_name(path) for group in groups for path in group.documents]
-            linked = [name for name in names if name in shelf and name.lang in langs]
-            yield part(linked, msgspec.msgpack.encode(_LinkedFilms(alignment.name, langs, groups)))
+        try:
+            for groups in _batches(alignment):
+                names = [document_name(path) for group in groups for path in group.documents]
+                linked = [name for name in names if name in shelf and name.lang in langs]
+                films = _LinkedFilms(alignment.name, langs, groups)
+                yield part(linked, msgspec.msgpack.encode(films))
+        except UnreadableFilmError as error:
+            yield Skipped.of(alignment, error)
+            yield Counted("films", {"unreadable": 1})
     for lang in monolingual:
         chosen, others = longest_versions(shelf, lang)
         yield Counted("monolingual films", {"another version": others})
@@ -142,7 +154,7 @@ def _transcript(file: InputFile, lang: str) -> Transcript:
 
 
 def _read_film(
-    alignment: str, group: LinkGroup, shelf: dict[DocumentName, InputFile], langs: Langs
+    alignment: str, group: LinkGroup, shelf: dict[DocumentName, InputFile], langs: Sequence[str]
 ) -> list[Found]:
     """The links of a film, or why there are none."""
 
@@ -153,8 +165,9 @@ def _read_film(
     names = [name for path in group.documents if (name := document_name(path))]
     if len(names) != 2:
         cause = "fromDoc and toDoc must be LANG/YEAR/FILM/ID.xml or LANG/FILM.xml"
-        return skip(Skipped(label, cause), "unreadable")
-    if sorted(name.lang for name in names) != list(langs):
+        return skip(Skipped(label, cause, is_unreadable=True), "unreadable")
+    first, second = sorted(name.lang for name in names)
+    if {first, second} not in ({langs[0], other} for other in langs[1:]):
         cause = f"aligns {names[0].lang} with {names[1].lang}"
         return skip(Skipped(alignment, cause), "other languages")
     transcripts = []
@@ -168,10 +181,13 @@ def _read_film(
             return skip(Skipped.of(shelf[name], error), "wrong language")
         except CotextError as error:
             return skip(Skipped.of(shelf[name], error), "unreadable")
+    names = [own_name(name, shelf[name]) for name in names]
     try:
-        return [Links(_links(group, [own_name(name, shelf[name]) for name in names], transcripts))]
+        links = Links(_links(group, names, transcripts), pair=(first, second))
     except ValueError as error:
-        return skip(Skipped(label, str(error)), "unreadable")
+        return skip(Skipped(label, str(error), is_unreadable=bool(group.links)), "unreadable")
+    named = min(names, key=lambda name: name.lang)  # which gives the `group_id`
+    return [links, *(film_metadata(named, each.source) for each in transcripts)]
 
 
 def _read_monolingual(file: InputFile, name: DocumentName) -> Iterator[Found]:
@@ -186,6 +202,7 @@ def _read_monolingual(file: InputFile, name: DocumentName) -> Iterator[Found]:
     times = _times(transcript.starts, transcript.ends)
     table = links_of(transcript.texts, None, own_id=film_id(name), group_id=name.film, **times)
     yield Links(table, name.lang)
+    yield film_metadata(name, transcript.source)
 
 
 def _links(group: LinkGroup, names: list[DocumentName], transcripts: list[Transcript]) -> pa.Table:

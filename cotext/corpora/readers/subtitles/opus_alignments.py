@@ -6,6 +6,7 @@ As with OPUS's documents, links in the usual plain form never become a tree; lxm
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
+from itertools import accumulate
 from typing import Any
 
 import pyarrow as pa
@@ -14,6 +15,7 @@ from lxml import etree
 
 from cotext.corpora.input_files import InputFile
 from cotext.corpora.readers.markup import PARSER_OPTIONS, naming_xml_errors
+from cotext.errors import CotextError
 
 MAX_GROUP_BYTES = 32 << 20  # a long film has 200 KiB
 _END = b"</linkGrp>"
@@ -45,7 +47,26 @@ class LinkGroup:
         return pc.list_element(halves, 0), pc.list_element(halves, 1), overlaps
 
 
+class UnreadableFilmError(CotextError):
+    """An alignment of a single film is ill-formed, which costs only that film."""
+
+
 def link_groups(alignment: InputFile) -> Iterator[LinkGroup]:
+    try:
+        yield from _link_groups(alignment)
+    except CotextError as error:
+        films = accumulate(block.count(b"<linkGrp") for block in _blocks(alignment))
+        if any(count > 1 for count in films) or not _is_whole(alignment):
+            raise
+        raise UnreadableFilmError(str(error)) from None
+
+
+def _is_whole(alignment: InputFile) -> bool:
+    """A file that was cut off within its first film may have had many."""
+    return any(b"</cesAlign>" in block for block in _blocks(alignment))
+
+
+def _link_groups(alignment: InputFile) -> Iterator[LinkGroup]:
     parser = etree.XMLPullParser(tag="linkGrp", **PARSER_OPTIONS)
     unread = 0
     with naming_xml_errors(alignment):

@@ -40,11 +40,13 @@ class Transcript:
     texts: pa.Array  # clean and plain
     starts: np.ndarray
     ends: np.ndarray
+    source: dict[str, str]  # what `<meta>` says of the film, such as its year and genre
 
 
 def read_transcript(file: InputFile, lang: str) -> Transcript:
     content = file.content(MAX_DOCUMENT_BYTES)
-    if not (sentences := _if_plain(content) or _made_plain(file, content)):
+    sentences, root = _if_plain(content) or _made_plain(file, content)
+    if not sentences:
         raise file.error("holds no sentences")
     characters = np.frombuffer(sentences, np.uint8)
     opens, closes = np.flatnonzero(characters == ord("<")), np.flatnonzero(characters == ord(">"))
@@ -66,7 +68,8 @@ def read_transcript(file: InputFile, lang: str) -> Transcript:
     is_end = characters[quotes[own + 1] - 1] == ord("E")
     values = _cut(sentences, quotes[own + 2] + 1, quotes[own + 3])
     times = _milliseconds(values.take(np.arange(0, len(values), 2)))
-    return Transcript(ids, texts, *_spans(np.searchsorted(marks, firsts), is_end, times))
+    source = {str(each.tag): each.text or "" for each in root.iterfind("meta/source/*")}
+    return Transcript(ids, texts, *_spans(np.searchsorted(marks, firsts), is_end, times), source)
 
 
 def _cut(text: bytes, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
@@ -90,8 +93,8 @@ def _milliseconds(times: pa.Array) -> np.ndarray:
     return values
 
 
-def _if_plain(content: bytes) -> bytes | None:
-    """The document from its first sentence to its last, if that is plain and the rest is sound."""
+def _if_plain(content: bytes) -> tuple[bytes, Element] | None:
+    """The document from its first sentence to its last, if plain; and the rest, if sound."""
     start, end = content.find(b"<s "), content.rfind(b"</s>") + len(b"</s>")
     if not 0 < start < end or b"<!" in content[:start]:
         return None
@@ -108,11 +111,11 @@ def _if_plain(content: bytes) -> bytes | None:
     if not pc.match_substring_regex(column, _PLAIN_SENTENCES).true_count:
         return None
     if b"<i>" not in sentences:
-        return sentences
-    return sentences.replace(b"<i>", b"").replace(b"</i>", b"")
+        return sentences, rest
+    return sentences.replace(b"<i>", b"").replace(b"</i>", b""), rest
 
 
-def _made_plain(file: InputFile, content: bytes) -> bytes:
+def _made_plain(file: InputFile, content: bytes) -> tuple[bytes, Element]:
     with naming_xml_errors(file):
         root = etree.fromstring(content, etree.XMLParser(**PARSER_OPTIONS))
     if (entity := next(root.iter(etree.Entity), None)) is not None:
@@ -121,7 +124,7 @@ def _made_plain(file: InputFile, content: bytes) -> bytes:
     return "".join(
         f'<s id="{escape(each.get("id", ""))}">{"".join(_plain_content(each))}</s>'
         for each in outermost
-    ).encode()
+    ).encode(), root
 
 
 def _plain_content(element: Element) -> Iterator[str]:

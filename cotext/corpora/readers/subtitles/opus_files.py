@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from cotext.corpora.input_files import InputFile
@@ -15,19 +16,22 @@ from cotext.corpora.language_labels import (
 )
 from cotext.corpora.pieces import Files
 from cotext.corpora.readers.markup import root_name
-from cotext.corpora.readers.subtitles.opus_alignments import link_groups
+from cotext.corpora.readers.subtitles.links import FilmMetadata
+from cotext.corpora.readers.subtitles.opus_alignments import UnreadableFilmError, link_groups
 from cotext.documents import Langs
 from cotext.errors import CotextError
+from cotext.normalizers.cleaning import clean
 from cotext.normalizers.languages import language_code
 
 # LANG/YEAR/FILM/SUBTITLE.xml in OpenSubtitles, LANG/FILM.xml elsewhere.
 # A language is no film: `raw/2018/en/a.xml` has the second form, under two other folders.
 _LAYOUT = re.compile(
     r"(?:^|/)(?P<lang>[a-z]{2,3}(?:_[a-z0-9]{2,4})?)/"
-    r"(?:\d+/(?![a-z]{2}(?:_[a-z]{2,4})?/)(?P<film>[^/]+)/)?(?P<stem>[^/]+)\.xml(?:\.gz)?\Z",
+    r"(?:(?P<year>\d+)/(?![a-z]{2}(?:_[a-z]{2,4})?/)(?P<film>[^/]+)/)?(?P<stem>[^/]+)\.xml(?:\.gz)?\Z",
     re.IGNORECASE,
 )
 # v2024 may add the series, season and number to an episode, and has it under the bare id too.
+_YEAR = re.compile(r"\s*(?:18|19|20)\d\d\s*")  # an unknown one is 0 in a path
 _EPISODE = re.compile(r"(\d+)(?:_\d+){3}")
 
 
@@ -36,6 +40,7 @@ class DocumentName:
     lang: str
     film: str
     stem: str
+    year: str | None = field(default=None, compare=False)  # in OpenSubtitles' layout alone
 
 
 def document_name(path: str) -> DocumentName | None:
@@ -45,12 +50,31 @@ def document_name(path: str) -> DocumentName | None:
     lang = language_code(match["lang"].removeprefix("ze_").partition("_")[0]) or match["lang"]
     episode = _EPISODE.fullmatch(match["film"] or "")
     film = episode[1] if episode else match["film"] or match["stem"]
-    return DocumentName(lang, film, match["stem"])
+    return DocumentName(lang, film, match["stem"], match["year"])
 
 
 def film_id(first: DocumentName, second: DocumentName | None = None) -> str:
     stems = dict.fromkeys(name.stem for name in (first, second) if name)
     return "/".join(dict.fromkeys([first.film, "-".join(stems)]))
+
+
+def film_metadata(name: DocumentName, source: Mapping[str, str]) -> FilmMetadata:
+    """From a document's path, and else from the `source` in its `<meta>`."""
+    years = (_YEAR.fullmatch(text or "") for text in (name.year, source.get("year")))
+    number = name.film.lstrip("0") if name.year and name.film.isdecimal() else None
+    genres = map(clean, source.get("genre", "").split(","))
+    return FilmMetadata(
+        name.film,
+        next((int(year[0]) for year in years if year), None),
+        f"https://www.imdb.com/title/tt{number:0>7}/" if number else None,
+        tuple(genre for genre in genres if genre not in ("", "N/A")) or None,
+    )
+
+
+def has_pair(files: Files, langs: Langs) -> bool:
+    """By the first film of each alignment."""
+    firsts = (next(_linked_paths(file), ()) for file in split_files(files))
+    return any({n.lang for n in map(document_name, both) if n} == set(langs) for both in firsts)
 
 
 def split_files(files: Files) -> Files:
@@ -60,7 +84,7 @@ def split_files(files: Files) -> Files:
 def linked_files(files: Files) -> Files:
     """The alignments and the documents that they link. Other documents are not held out."""
     alignments = split_files(files)
-    paths = (path for file in alignments for group in link_groups(file) for path in group.documents)
+    paths = (path for file in alignments for both in _linked_paths(file) for path in both)
     names = set(map(document_name, paths))
     return tuple(f for f in files if f in alignments or document_name(_whole_name(f)) in names)
 
@@ -86,6 +110,11 @@ def is_document(file: InputFile) -> bool:
 
 def is_alignment(file: InputFile) -> bool:
     return file.plain_name.suffix.lower() == ".xml" and root_name(file) == "cesalign"
+
+
+def _linked_paths(alignment: InputFile) -> Iterator[tuple[str, str]]:
+    with suppress(UnreadableFilmError):  # reading it will report that
+        yield from (group.documents for group in link_groups(alignment))
 
 
 def _whole_name(file: InputFile) -> str:
@@ -116,7 +145,7 @@ def _labels(file: InputFile) -> list[str]:
     """The names of the language folders that a file is in, or that its first film links."""
     paths: Sequence[str] = [_whole_name(file)]
     if not is_document(file):
-        paths = next((group.documents for group in link_groups(file)), ())
+        paths = next(_linked_paths(file), ())
     return [match["lang"] for path in paths if (match := _LAYOUT.search(path))]
 
 

@@ -73,7 +73,7 @@ def test_pairs_without_documents_have_no_context(tmp_path, files):
     release = build(tmp_path, files)
     assert pairs(release) == SPEECH
     assert not any(row["context"] for row in rows(release))
-    assert list(release.manifest.configs) == ["en-ru"]
+    assert list(release.manifest.configs) == ["en-ru", "metadata"]
 
 
 def test_moses_files_with_ids(tmp_path):
