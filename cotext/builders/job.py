@@ -1,12 +1,9 @@
 """What the stages of every kind of corpus are given."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-
-import pyarrow as pa
 
 from cotext.builders.counts import DropCounts
 from cotext.builders.executors import Task, Workers
@@ -24,14 +21,6 @@ _MIN_FILES_TO_STOP = 3
 _MAX_UNREADABLE_SHARE = 1 / 3
 
 
-@dataclass(frozen=True, slots=True)
-class PendingRows:
-    """Rows that are counted, and made only when their shard is written."""
-
-    count: int
-    make: Callable[[], pa.RecordBatch | pa.Table]
-
-
 @dataclass
 class Job:
     """One build: where its files come from and its rows go, and the counts that it keeps."""
@@ -42,9 +31,6 @@ class Job:
     staging: Staging
     earlier: Mapping[str, EarlierSplits]  # by table of the recipe, as is `held_out`
     strict: bool = False  # any unreadable file stops the build
-    metadata: dict[str, list[PendingRows]] = field(
-        default_factory=lambda: defaultdict(list)
-    )  # by split
     held_out: dict[str, HeldOut] = field(default_factory=dict)
     sources: dict[str, SourceCounts] = field(default_factory=dict)
     skipped_files: dict[str, str] = field(default_factory=dict)

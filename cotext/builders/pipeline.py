@@ -10,6 +10,7 @@ from cotext.builders.splits.earlier import EarlierSplits
 from cotext.builders.splits.plan import DRAWN_SPLITS
 from cotext.corpora.pieces import Inputs
 from cotext.corpora.recipe import Recipe, portable
+from cotext.release.filters.rows import filter_build, require_expression
 from cotext.release.manifest import Manifest
 from cotext.release.writer import Staging
 
@@ -23,6 +24,9 @@ def run_recipe(
     strict: bool = False,
 ) -> Manifest:
     """`earlier` has the held-out sets to keep, by table of the recipe."""
+    if recipe.where:
+        pairs = [(name, pair) for name, corpus in recipe.corpora.items() for pair in corpus.pairs]
+        require_expression(recipe.where, pairs)
     kept = {name: (earlier or {}).get(name, EarlierSplits()) for name in recipe.corpora}
     job = Job(recipe.seed, inputs, workers, staging, kept, strict)
     # Each table of a recipe has a subpackage of its name, imported only if it is used.
@@ -41,10 +45,11 @@ def run_recipe(
         for split, key in DRAWN_SPLITS.items():
             if groups := sorted(group for group in drawn if drawn[group] == split):
                 held_out.setdefault(name, {})[split] = groups
-                if split != "test" or settings[name]["test_from_year"] is None:
+                corpus = recipe.corpora[name]
+                if not corpus.pivot and (split != "test" or corpus.test_from_year is None):
                     settings[name][key] = len(groups)  # which the earlier release may have decided
     sources = [source for corpus in recipe.corpora.values() for source in corpus.sources]
-    return Manifest(
+    manifest = Manifest(
         cotext_version=version("cotext"),
         recipe=settings,
         configs=staging.configs,
@@ -55,3 +60,4 @@ def run_recipe(
         skipped_files=dict(sorted(job.skipped_files.items())),
         held_out=held_out,
     )
+    return filter_build(staging, manifest, recipe.where) if recipe.where else manifest

@@ -1,20 +1,28 @@
 """Writes the shards of a split side by side. Arrow does the work, so threads are enough."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from itertools import accumulate
 
 import pyarrow as pa
 
-from cotext.builders.job import Job, PendingRows
+from cotext.builders.job import Job
 from cotext.progress import progress_bar
 from cotext.release import shards
 from cotext.release.manifest import Shard
 from cotext.release.schemas import schema_of
 from cotext.release.writer import shard_prefix
 
-__all__ = ["PendingRows", "threads_of", "write_split"]
 _MAX_THREADS = 6  # each needs its share of the memory
+
+
+@dataclass(frozen=True, slots=True)
+class PendingRows:
+    """Rows that are counted, and made only when their shard is written."""
+
+    count: int
+    make: Callable[[], pa.RecordBatch | pa.Table]
 
 
 def threads_of(job: Job) -> int:

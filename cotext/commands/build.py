@@ -49,6 +49,7 @@ def build(
     from cotext.corpora.input_files import as_paths
     from cotext.corpora.pieces import Inputs
     from cotext.corpora.recipe import load_recipe, recipe_file
+    from cotext.release.reader import local_path
     from cotext.release.writer import writing_release
 
     file = recipe_file(recipe)
@@ -58,7 +59,11 @@ def build(
     inputs = Inputs(as_paths(paths), file.parent, download)
     with writing_release(output) as writer, start_workers(workers, executor, scheduler) as pool:
         declined = {split for split, size in (("validation", dev), ("test", test)) if size == 0}
-        given = None if splits_from is None else Path(splits_from)
+        given = (
+            None
+            if splits_from is None
+            else local_path(splits_from, ignore_patterns="data/*/train-*")
+        )
         earlier = earlier_splits(loaded, Path(output), given, declined)
         manifest = run_recipe(loaded, inputs, pool, writer, earlier, strict)
         return commit_with_pages(writer, manifest)

@@ -160,7 +160,9 @@ class Recipe(Settings, frozen=True, kw_only=True):
     format_version: int = FORMAT_VERSION
     name: Name
     description: str = ""
+    card: dict[str, str] = {}  # the maker's own sections, by heading
     seed: int = 0
+    where: str | None = None  # keeps the training rows that meet it, as `cotext filter` does
     abstracts: Abstracts | None = None
     subtitles: Subtitles | None = None
 
@@ -204,7 +206,7 @@ def load_recipe(
     table.setdefault("name", re.sub(r"\W+", "-", file.stem).strip("-") or "recipe")
     if seed is not None:
         table["seed"] = seed
-    for corpus in filter(lambda value: isinstance(value, dict), table.values()):
+    for corpus in (each for key, each in table.items() if key != "card" and isinstance(each, dict)):
         corpus.update({key: value for key, value in settings.items() if value is not None})
         variants = []
         if "langs" in corpus:
@@ -243,7 +245,7 @@ def portable(recipe: Recipe) -> dict[str, Any]:
             download.update(
                 {key: _shareable(download[key]) for key in ("url", "pmids") if download[key]}
             )
-    return table
+    return {key: value for key, value in table.items() if value or key not in ("card", "where")}
 
 
 def _shareable(place: str) -> str:

@@ -39,7 +39,7 @@ def clean_all(texts: pa.Array) -> pa.Array:
 
 def are_placeholders(texts: pa.Array) -> np.ndarray:
     """What `is_placeholder` says of each of some clean texts."""
-    found = pc.binary_length(texts).to_numpy() <= 3 * LONGEST_PLACEHOLDER  # in bytes
+    found: np.ndarray = pc.binary_length(texts).to_numpy() <= 3 * LONGEST_PLACEHOLDER  # in bytes
     found &= pc.match_substring_regex(texts, _placeholder_screen()).to_numpy(zero_copy_only=False)
     found[found] = list(map(is_placeholder, texts.filter(found).to_pylist()))
     return found

@@ -12,27 +12,29 @@ import pyarrow.compute as pc
 from cotext.builders.abstracts import tables
 from cotext.builders.abstracts.rows import pair_rows, screened_pairs
 from cotext.builders.abstracts.select import Entry, SelectedDocuments
-from cotext.builders.abstracts.tables import PairRow, batch_of
+from cotext.builders.abstracts.tables import PairRow, batch_of, file_of
 from cotext.builders.abstracts.texts import Bitext
 from cotext.builders.batch_files import BatchWriter, CachedBatch, cached_batches
 from cotext.builders.executors import Task
 from cotext.builders.job import Job
-from cotext.builders.lexicons import cached_lexicon, load_lexicon
+from cotext.builders.lexicons import cached_lexicon, load_lexicon, sample_size
 from cotext.cache import cache_entry, key_of
 from cotext.documents import Bead, Langs, Side
-from cotext.normalizers.alignment import LEARNING_SENTENCES, align_documents
+from cotext.normalizers.alignment import align_documents
 from cotext.normalizers.headings.parts import side_of
 
 _BITEXT = msgspec.msgpack.Decoder(Bitext)
 _WORK_A_BYTE = 2  # the cache is compressed
 
 
-def learn(parsed: Sequence[Entry], selection: SelectedDocuments, groups: Sequence[str]) -> Path:
+def learn(
+    parsed: Sequence[Entry], selection: SelectedDocuments, groups: Sequence[str], langs: Langs
+) -> Path:
     """The file of a lexicon learnt from the documents of the first few `groups`."""
     batches = [
         (batch, selection.find(entry.ordinals(batch.read("number")["number"].to_numpy())))
         for entry in parsed
-        for batch in cached_batches(entry.folder / tables.TO_ALIGN)
+        for batch in cached_batches(entry.folder / file_of(tables.TO_ALIGN, langs))
     ]
     found = np.concatenate([indices[indices >= 0] for _, indices in batches])
     documents = selection.documents.take(found)
@@ -40,8 +42,7 @@ def learn(parsed: Sequence[Entry], selection: SelectedDocuments, groups: Sequenc
         pc.index_in(documents["group_id"], pa.array(groups, pa.string())), -1
     ).to_numpy()
     order = np.lexsort((found, ranks))[(ranks < 0).sum() :]
-    fits = np.cumsum(documents["parallel_sentences"].to_numpy()[order]) <= LEARNING_SENTENCES
-    chosen = found[order[fits]]
+    chosen = found[order[: sample_size(documents["parallel_sentences"].to_numpy()[order])]]
 
     bitexts: dict[int, bytes] = {}
     for batch, indices in batches:
@@ -58,9 +59,9 @@ def align(job: Job, parsed: Sequence[Entry], lexicon: Path, langs: Langs) -> lis
     """An entry of pairs for each batch of the `parsed` articles."""
     entries, tasks = [], []
     for entry in parsed:
-        batches = list(cached_batches(file := entry.folder / tables.TO_ALIGN))
+        batches = list(cached_batches(file := entry.folder / file_of(tables.TO_ALIGN, langs)))
         for batch in batches:
-            key = key_of(entry.folder.name, batch.index, lexicon.parent.name)
+            key = key_of(entry.folder.name, langs, batch.index, lexicon.parent.name)
             work = _WORK_A_BYTE * file.stat().st_size // len(batches)
             folder = cache_entry("aligned", key)
             tasks.append(Task(folder, partial(_align_batch, batch, lexicon, langs), work))
@@ -84,7 +85,7 @@ def _align_batch(batch: CachedBatch, lexicon: Path, langs: Langs, folder: Path) 
             src, tgt = src + len(first.sentences), tgt + len(second.sentences)
         rows += pair_rows(number, bitext, beads, langs)
     with BatchWriter(folder) as writer:
-        writer.write(tables.PAIRS, screened_pairs(batch_of(PairRow, rows), langs))
+        writer.write(file_of(tables.PAIRS, langs), screened_pairs(batch_of(PairRow, rows), langs))
 
 
 def _stretches(bitext: Bitext) -> list[tuple[Side, Side]]:

@@ -19,6 +19,8 @@ from cotext.documents import Langs
 from cotext.normalizers.bulk import joined
 from cotext.release.schemas import documents_schema
 
+_OF_A_DOCUMENT = ["own_id", "group_id", "license", "original"]
+
 
 def write_pairs(
     job: Job, batches: Sequence[RowBatch], selection: SelectedDocuments, langs: Langs
@@ -27,15 +29,12 @@ def write_pairs(
     name, schema = "-".join(langs), documents_schema(langs)
 
     def pairs(batch: RowBatch, split: str) -> pa.RecordBatch:
-        rows = _with_documents(batch, split, selection)
+        rows = _in_split(batch, split, selection)
 
         def by_language(suffix: str) -> pa.Array:
             return pa.StructArray.from_arrays([rows[side + suffix] for side in SIDES], langs)
 
-        ids = joined(rows["doc_id"], ":", rows["numbers"])
-        return with_columns(
-            rows, id=ids, translation=by_language(""), heading=by_language("_heading")
-        )
+        return with_columns(rows, translation=by_language(""), heading=by_language("_heading"))
 
     def documents(batch: RowBatch, split: str) -> pa.RecordBatch:
         return nest_by_document(pairs(batch, split), schema)
@@ -51,11 +50,7 @@ def write_pairs(
 def write_sentences(
     job: Job, batches: Sequence[RowBatch], selection: SelectedDocuments, lang: str
 ) -> None:
-    def sentences(batch: RowBatch, split: str) -> pa.RecordBatch:
-        rows = _with_documents(batch, split, selection)
-        return with_columns(rows, id=joined(rows["doc_id"], f":{lang}", rows["position"]))
-
-    rows = _pending(batches, TRAIN, sentences)
+    rows = _pending(batches, TRAIN, partial(_in_split, selection=selection))
     write_split(job, f"{lang}-monolingual", TRAIN, "abstracts-monolingual", [lang], rows)
 
 
@@ -78,9 +73,15 @@ def _pending(
     return [PendingRows(count(batch, split), partial(make, batch, split)) for batch in batches]
 
 
-def _with_documents(batch: RowBatch, split: str, selection: SelectedDocuments) -> pa.RecordBatch:
-    """The rows of `split`, with the columns that their documents and their source decide."""
-    chosen, source = batch.is_in(split), batch.source
+def _in_split(batch: RowBatch, split: str, selection: SelectedDocuments) -> pa.RecordBatch:
+    return release_rows(batch, batch.is_in(split), selection)
+
+
+def release_rows(
+    batch: RowBatch, chosen: np.ndarray, selection: SelectedDocuments
+) -> pa.RecordBatch:
+    """The `chosen` rows, with the columns that their documents and their source decide."""
+    source = batch.source
     wanted = (name for name in batch.rows.names if name not in ("overlap_keys", "duplicate_key"))
     rows = batch.rows.read(*wanted).filter(chosen)
 
@@ -92,13 +93,20 @@ def _with_documents(batch: RowBatch, split: str, selection: SelectedDocuments) -
         groups = text_groups(rows["group_key"].to_numpy())
         documents = with_columns(rows, group_id=groups, license=constant(None))
     else:
-        documents = selection.documents.take(batch.documents[chosen])
+        documents = selection.documents.select(_OF_A_DOCUMENT).take(batch.documents[chosen])
+    doc_ids = joined(f"{source.name}/", documents["own_id"])
+    place = (
+        (":", rows["numbers"])
+        if len(batch.langs) == 2
+        else (f":{batch.langs[0]}", rows["position"])
+    )
     return with_columns(
         rows,
+        id=joined(doc_ids, *place),
         source=constant(source.name),
         license=pc.coalesce(documents["license"], constant(source.license)),
         group_id=documents["group_id"],
-        doc_id=joined(f"{source.name}/", documents["own_id"]),
+        doc_id=doc_ids,
         original=documents["original"],
         synthetic=constant(None),
         domain=constant(source.domain),

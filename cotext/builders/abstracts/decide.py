@@ -9,21 +9,22 @@ import pyarrow.compute as pc
 
 from cotext.builders.abstracts import tables
 from cotext.builders.abstracts.select import Entry, SelectedDocuments, repeats
-from cotext.builders.abstracts.tables import DropReason
+from cotext.builders.abstracts.tables import file_of
 from cotext.builders.batch_files import CachedBatch, cached_batches
-from cotext.builders.sampling import mix
 from cotext.builders.splits.plan import (
     DRAWN_SPLITS,
     TRAIN,
     HeldOut,
     SplitPlan,
-    text_groups,
     text_key,
 )
+from cotext.corpora.drop_reasons import DropReason
 from cotext.corpora.recipe import AbstractsSource
-from cotext.normalizers.bulk import joined
+from cotext.documents import Langs
 from cotext.normalizers.fingerprints import is_among
 
+# A lone pair is a document too, and these are reasons to drop a document.
+AS_A_DOCUMENT = (DropReason.DUPLICATE, DropReason.EXCLUDED_BY_THE_RECIPE)
 _DRAWN = list(DRAWN_SPLITS)
 
 
@@ -31,12 +32,17 @@ _DRAWN = list(DRAWN_SPLITS)
 class RowBatch:
     """Pairs or sentences of whole documents, in the cache, and what is decided of each."""
 
-    source: AbstractsSource
+    entry: Entry
+    langs: tuple[str, ...]  # two, or one for monolingual sentences
     rows: CachedBatch
     first_ordinal: int
     documents: np.ndarray | None  # each row's index in the selection; None for lone pairs
     reasons: np.ndarray
     drawn: np.ndarray  # 0, or 1 more than the index of the row's split in `DRAWN_SPLITS`
+
+    @property
+    def source(self) -> AbstractsSource:
+        return self.entry.source
 
     @property
     def splits(self) -> list[str]:
@@ -50,6 +56,10 @@ class RowBatch:
         """Which rows are kept, and go to `split`."""
         codes = [code for code, name in enumerate([self.source.split, *_DRAWN]) if name == split]
         return np.asarray(self.is_kept & np.isin(self.drawn, codes))
+
+    @property
+    def unit(self) -> str:
+        return "pairs" if len(self.langs) == 2 else "monolingual sentences"
 
     def column(self, name: str) -> np.ndarray:
         return np.asarray(self.rows.read(name)[name].to_numpy(zero_copy_only=False))
@@ -66,14 +76,15 @@ class RowBatch:
 
 
 def read_pairs(
-    entries: Iterable[Entry], selection: SelectedDocuments, min_score: float
+    entries: Iterable[Entry], langs: Langs, selection: SelectedDocuments, min_score: float
 ) -> list[RowBatch]:
-    batches = _read(entries, tables.PAIRS, selection)
+    batches = _read(entries, file_of(tables.PAIRS, langs), langs, selection)
     return [_thresholded(batch, min_score) for batch in batches]
 
 
-def read_lone_pairs(entries: Iterable[Entry]) -> list[RowBatch]:
-    return [_thresholded(batch, 0) for batch in _read(entries, tables.LONE_PAIRS, None)]
+def read_lone_pairs(entries: Iterable[Entry], langs: Langs) -> list[RowBatch]:
+    batches = _read(entries, file_of(tables.LONE_PAIRS, langs), langs, None)
+    return [_thresholded(batch, 0) for batch in batches]
 
 
 def read_sentences(
@@ -81,7 +92,7 @@ def read_sentences(
 ) -> list[RowBatch]:
     """Monolingual text is for training only."""
     batches = []
-    for batch in _read(entries, lang, selection):
+    for batch in _read(entries, lang, (lang,), selection):
         if batch.source.split != TRAIN:
             gone = batch.reasons == DropReason.DOCUMENT_DROPPED
             reasons = np.where(gone, batch.reasons, np.uint8(DropReason.HELD_OUT_ARTICLE))
@@ -92,19 +103,6 @@ def read_sentences(
 
 def in_input_order(batches: Iterable[RowBatch]) -> list[RowBatch]:
     return sorted(batches, key=lambda batch: batch.first_ordinal)
-
-
-def exclude_lone_pairs(batch: RowBatch, ids: pa.Array) -> tuple[RowBatch, list[str]]:
-    """Drops the training pairs that `ids` name. Returns those of `ids` that name a pair."""
-    own = batch.rows.read("own_id")["own_id"]
-    found = []
-    for names in own, joined(f"{batch.source.name}/", own), text_groups(batch.column("group_key")):
-        is_named = pc.is_in(names, ids)
-        found += names.filter(is_named).to_pylist()
-        if batch.source.split == TRAIN:
-            rows = is_named.to_numpy(zero_copy_only=False)
-            batch = batch.dropping(rows, DropReason.EXCLUDED_BY_THE_RECIPE)
-    return batch, found
 
 
 def lone_candidates(batches: Sequence[RowBatch], plan: SplitPlan) -> list[str]:
@@ -186,27 +184,31 @@ def held_out_keys(batches: Iterable[RowBatch]) -> pa.Array:
 
 def without_duplicates(batches: Sequence[RowBatch], selection: SelectedDocuments) -> list[RowBatch]:
     """Of equal training rows the first stays. So it does among the copies of what is drawn."""
-    compared, keys = [], [np.empty(0, np.uint64)]
-    for batch in batches:
+
+    def compared(batch: RowBatch) -> np.ndarray:
         may_repeat = batch.of_documents(selection.has_sibling) | (batch.documents is None)
-        rows = batch.is_in(TRAIN) | (batch.is_kept & (batch.drawn > 0) & may_repeat)
-        own = batch.column("duplicate_key")
-        if batch.drawn.any():
-            own = np.where(batch.drawn > 0, mix(own + batch.drawn, 0), own)
-        compared.append(rows)
-        keys.append(own[rows])
-    is_repeat = repeats(np.concatenate(keys))
-    decided, start = [], 0
-    for batch, rows in zip(batches, compared, strict=True):
-        own = np.zeros(len(rows), bool)
-        own[rows] = is_repeat[start : start + rows.sum()]
-        start += rows.sum()
-        decided.append(batch.dropping(own, DropReason.DUPLICATE))
-    return decided
+        return np.asarray(batch.is_in(TRAIN) | (batch.is_kept & (batch.drawn > 0) & may_repeat))
+
+    keys = (batch.column("duplicate_key") + batch.drawn for batch in batches)
+    found = repeats_among(keys, list(map(compared, batches)))
+    return [b.dropping(rows, DropReason.DUPLICATE) for b, rows in zip(batches, found, strict=True)]
+
+
+def repeats_among(
+    keys: Iterable[np.ndarray], compared: Sequence[np.ndarray]
+) -> Iterator[np.ndarray]:
+    """For each batch of `keys`, which of the `compared` ones equal an earlier one of any batch."""
+    chosen = [own[rows] for own, rows in zip(keys, compared, strict=True)]
+    ends = np.cumsum(list(map(len, chosen)), dtype=int)
+    is_repeat = repeats(np.concatenate([np.empty(0, np.uint64), *chosen]))
+    for rows, own in zip(compared, np.split(is_repeat, ends), strict=False):
+        flags = np.zeros(len(rows), bool)
+        flags[rows] = own
+        yield flags
 
 
 def _read(
-    entries: Iterable[Entry], name: str, selection: SelectedDocuments | None
+    entries: Iterable[Entry], name: str, langs: tuple[str, ...], selection: SelectedDocuments | None
 ) -> Iterator[RowBatch]:
     for entry in entries:
         for rows in cached_batches(entry.folder / name):
@@ -220,7 +222,7 @@ def _read(
                 documents = selection.find(ordinals).astype(np.int32)
                 reasons = np.where(documents < 0, np.uint8(DropReason.DOCUMENT_DROPPED), reasons)
             drawn = np.zeros(len(reasons), np.uint8)
-            yield RowBatch(entry.source, rows, int(ordinals[0]), documents, reasons.copy(), drawn)
+            yield RowBatch(entry, langs, rows, int(ordinals[0]), documents, reasons.copy(), drawn)
 
 
 def _thresholded(batch: RowBatch, min_score: float) -> RowBatch:

@@ -1,9 +1,11 @@
 """The parse stage: one piece of input to records, and their text in sections."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -12,6 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from cotext.builders.abstracts import tables
+from cotext.builders.abstracts.labels import relabelled
 from cotext.builders.abstracts.rows import (
     line_pairs,
     lists_by_owner,
@@ -22,24 +25,29 @@ from cotext.builders.abstracts.rows import (
     sentences_of,
 )
 from cotext.builders.abstracts.tables import (
+    PAIR_BITS,
     SIDES,
     BitextRow,
+    DroppedTextRow,
     PairRow,
     RecordRow,
     SentenceRow,
     batch_of,
+    file_of,
     with_columns,
 )
-from cotext.builders.abstracts.texts import Bitext, article_texts, parallel_texts
+from cotext.builders.abstracts.texts import Bitext, Text, article_texts, parallel_texts
 from cotext.builders.batch_files import BatchWriter
 from cotext.builders.sampling import mix
 from cotext.corpora.identifiers import canonical_identifier
-from cotext.corpora.pieces import Piece
-from cotext.corpora.readers.abstracts import bioc, excluded, jats, lines, pubmed, revman, tmx, tsv
+from cotext.corpora.pieces import Piece, languages_of
+from cotext.corpora.readers.abstracts import READERS
+from cotext.corpora.readers.abstracts.metadata import completed
 from cotext.documents import (
     Article,
     Bead,
     Langs,
+    Metadata,
     Notice,
     ParallelDocument,
     ParallelLines,
@@ -48,14 +56,13 @@ from cotext.documents import (
     Side,
 )
 from cotext.normalizers.bulk import clean_all
+from cotext.normalizers.cleaning import clean
 from cotext.normalizers.fingerprints import fingerprints
 from cotext.normalizers.headings.mapper import HeadingMapper
 
-READERS: dict[str, Any] = {
-    reader.__name__.rpartition(".")[2]: reader
-    for reader in (pubmed, bioc, jats, revman, tmx, tsv, lines, excluded)
-}
 _BATCH_CHARACTERS = 2_000_000  # some 600 abstracts; a batch is one task of the align stage
+_ASIDE = "not the abstract"
+_NO_METADATA = Metadata()
 _CHARACTERS_A_RECORD = 60  # what its row costs
 
 _Unparsed = Article | ParallelDocument | Notice
@@ -68,25 +75,28 @@ class _SideTexts(NamedTuple):
     owners: np.ndarray
 
 
+class ParseSettings(NamedTuple):
+    pairs: list[Langs]  # of the whole build
+    pivot: str | None
+    headings: dict[str, str]
+    monolingual: bool
+
+
 def parse_piece(
-    piece: Piece,
-    langs: Langs,
-    headings: dict[str, str],
-    monolingual: bool,
-    share: tuple[int, int],
-    key: str,
-    folder: Path,
+    piece: Piece, settings: ParseSettings, share: tuple[int, int], key: str, folder: Path
 ) -> None:
     """With a `share` of (k, n), all batches are read and every nth, from the kth, is parsed."""
-    records: Iterable[Record] = READERS[piece.format].read(piece.files, langs, monolingual)
-    mapper = HeadingMapper(headings)
+    langs = languages_of(piece.pairs)
+    records: Iterable[Record] = READERS[piece.format].read(piece.files, langs, settings.monolingual)
+    pairs = {pair: settings.pairs.index(pair) for pair in piece.pairs}
+    mapper = HeadingMapper(settings.headings)
     with BatchWriter(folder) as writer:
         records_file = None  # in Parquet, for the engine
         for number, batch in islice(_batches(records), share[0], None, share[1]):
             if isinstance(batch, ParallelLines):
-                parsed = _parse_lines(number, batch, langs)
+                parsed = _parse_lines(number, batch, langs, settings)
             else:
-                parsed = _DocumentBatch(number, batch, langs, mapper).tables()
+                parsed = _DocumentBatch(number, batch, pairs, settings.pivot, mapper).tables()
             if rows := parsed.pop(tables.RECORDS, None):
                 rows = with_columns(rows, piece=pa.repeat(key, len(rows)))
                 records_file = records_file or writer.enter_context(
@@ -123,21 +133,22 @@ def _length(document: Article | ParallelDocument) -> int:
 
 
 def _parse_lines(
-    first_number: int, batch: ParallelLines, langs: Langs
+    first_number: int, batch: ParallelLines, langs: Langs, settings: ParseSettings
 ) -> dict[str, pa.RecordBatch]:
     texts = [clean_all(side.cast(pa.string())) for side in batch.texts]
     places = np.arange(len(batch.ids))
+    numbers = (first_number + places) << PAIR_BITS | settings.pairs.index(langs)
     if batch.groups is None:
-        pairs = line_pairs(first_number + places, np.zeros_like(places), texts)
+        pairs = line_pairs(numbers, np.zeros_like(places), texts)
         original = pa.repeat(pa.scalar(batch.original, pa.string()), len(places))
         pairs = with_columns(pairs, own_id=batch.ids.cast(pa.string()), original=original)
-        return {tables.LONE_PAIRS: screened_pairs(pairs, langs)}
+        return {file_of(tables.LONE_PAIRS, langs): screened_pairs(pairs, langs, settings.pivot)}
     opens = np.append(True, pc.not_equal(batch.ids[1:], batch.ids[:-1]))
     starts, owners = np.flatnonzero(opens), np.cumsum(opens) - 1
     records = [
-        _given_record(first_number + start, own_id, group, batch.original, langs, 2 * size)
-        for start, own_id, group, size in zip(
-            starts.tolist(),
+        _record(number, own_id, group, batch.original, langs, 2 * size)
+        for number, own_id, group, size in zip(
+            numbers[starts].tolist(),
             batch.ids.take(starts).to_pylist(),
             batch.groups.take(starts).to_pylist(),
             np.bincount(owners).tolist(),
@@ -145,33 +156,41 @@ def _parse_lines(
         )
     ]
     positions = places - starts[owners] if batch.positions is None else batch.positions
-    pairs = line_pairs(first_number + starts[owners], positions, texts)
+    pairs = line_pairs(numbers[starts[owners]], positions, texts)
     return {
         tables.RECORDS: _keyed_records(records, [_SideTexts(side, owners) for side in texts]),
-        tables.PAIRS: screened_pairs(pairs, langs),
+        file_of(tables.PAIRS, langs): screened_pairs(pairs, langs),
     }
 
 
 class _DocumentBatch:
-    """The rows of each table that some documents give."""
+    """The rows of each table that some records give."""
 
     def __init__(
-        self, first_number: int, documents: Sequence[_Unparsed], langs: Langs, mapper: HeadingMapper
+        self,
+        first_number: int,
+        records: Sequence[_Unparsed],
+        pairs: dict[Langs, int],
+        pivot: str | None,
+        mapper: HeadingMapper,
     ) -> None:
-        self._langs, self._mapper = langs, mapper
+        """`pairs` are those that the records are read for, each with its index in the build."""
+        self._pairs, self._langs, self._mapper = pairs, languages_of(pairs), mapper
+        self._pivot = pivot
         self._records: list[RecordRow] = []
-        self._pairs: list[PairRow] = []
-        self._to_align: list[BitextRow] = []
-        self._monolingual: dict[str, list[SentenceRow]] = {lang: [] for lang in langs}
-        self._bitexts: dict[int, Bitext] = {}  # by the index of the record
-        for number, document in enumerate(documents, first_number):
-            if isinstance(document, Notice):
-                record = RecordRow(number, document.id, document.version, document.reason)
-            elif isinstance(document, Article):
-                record = self._add_article(number, document)
+        self._bitexts: dict[int, Bitext] = {}  # by the index of the record's row
+        self._given: list[PairRow] = []
+        self._to_align: dict[Langs, list[BitextRow]] = defaultdict(list)
+        self._monolingual: dict[str, list[SentenceRow]] = defaultdict(list)
+        self._dropped: list[DroppedTextRow] = []
+        for count, record in enumerate(records, first_number):
+            number = count << PAIR_BITS
+            if isinstance(record, Notice):
+                self._records.append(RecordRow(number, record.id, record.version, record.reason))
+            elif isinstance(record, Article):
+                self._add_article(number, relabelled(record, self._langs))
             else:
-                record = self._add_parallel(number, document)
-            self._records.append(record)
+                self._add_parallel(number | pairs[self._langs], record)
 
     def tables(self) -> dict[str, pa.RecordBatch]:
         sides = []
@@ -182,67 +201,121 @@ class _DocumentBatch:
             sides.append(_SideTexts(flat, owners))
         parsed = {
             tables.RECORDS: _keyed_records(self._records, sides),
-            tables.TO_ALIGN: batch_of(BitextRow, self._to_align),
+            tables.DROPPED_TEXTS: batch_of(DroppedTextRow, self._dropped),
         }
-        if self._pairs:
-            parsed[tables.PAIRS] = screened_pairs(batch_of(PairRow, self._pairs), self._langs)
+        if self._given:
+            pairs = screened_pairs(batch_of(PairRow, self._given), self._langs)
+            parsed[file_of(tables.PAIRS, self._langs)] = pairs
+        for langs, bitexts in self._to_align.items():
+            parsed[file_of(tables.TO_ALIGN, langs)] = batch_of(BitextRow, bitexts)
         for lang, rows in self._monolingual.items():
             if rows:
                 parsed[lang] = screened_sentences(batch_of(SentenceRow, rows), lang)
         return parsed
 
-    def _add_article(self, number: int, article: Article) -> RecordRow:
-        bitext, reasons = article_texts(article, self._langs, self._mapper)
-        self._bitexts[len(self._records)] = bitext
-        parallel = _parallel_part(bitext)
-        if parallel[0]:
-            self._to_align.append(BitextRow(number, msgspec.msgpack.encode(parallel)))
-        sizes = [len(sentences_of(side)) for side in parallel]
-        for lang, whole, paired, size in zip(self._langs, bitext, parallel, sizes, strict=True):
-            self._monolingual[lang] += sentence_rows(number, whole[len(paired) :], start=size)
-        languages = {lang for lang, title in article.titles.items() if title}
-        causes = (reason for reason in reasons if reason not in (None, "not the abstract"))
-        return RecordRow(
-            number,
-            article.id,
-            article.version,
-            dropped=None if any(bitext) else next(causes, "no text in these languages"),
-            group_id=article.group,
-            identifiers=_identifiers(article.group, *article.identifiers),
-            license=article.license,
-            original=article.original,
-            languages="+".join(sorted(languages | set(article.abstracts))),
-            parallel_sentences=sum(sizes),
-            text_reasons=reasons,
-        )
+    def _add_article(self, first_number: int, article: Article) -> None:
+        texts = {lang: article_texts(article, lang, self._mapper) for lang in self._langs}
+        kept = {
+            lang: [section for text in own if not text.drop_reason for section in text.sections]
+            for lang, own in texts.items()
+        }
+        present = [p for p in self._pairs if all(kept[lang] for lang in p if lang != self._pivot)]
+        parallel = {
+            pair: _parallel_part((kept[pair[0]], kept[pair[1]]))
+            for pair in present or list(self._pairs)[:1]
+        }
+        reasons: dict[Langs, list[str | None]] = {pair: [] for pair in parallel}
+        first = next(iter(parallel))
+        for lang, aside in ((each.lang or "und", clean(each.text)) for each in article.asides):
+            reasons[first].append(_ASIDE)
+            number = first_number | self._pairs[first]
+            self._dropped.append(DroppedTextRow(number, "aside", lang, _ASIDE, aside))
+        for lang in self._langs:
+            # A language's texts count once, with the pair that takes most of them.
+            paired = {
+                pair: parallel[pair][pair.index(lang)] if lang in pair else [] for pair in parallel
+            }
+            pair = max(paired, key=lambda pair: (len(paired[pair]), lang in pair))
+            number = first_number | self._pairs[pair]
+            reasons[pair] += [text.drop_reason for text in texts[lang]]
+            self._dropped += _dropped_texts(number, lang, texts[lang])
+            rest, start = kept[lang][len(paired[pair]) :], len(sentences_of(paired[pair]))
+            self._monolingual[lang] += sentence_rows(number, rest, start)
 
-    def _add_parallel(self, number: int, document: ParallelDocument) -> RecordRow:
+        languages = {lang for lang, title in article.titles.items() if title} | set(
+            article.abstracts
+        )
+        titles = [article.titles.get(lang or "") for lang in (article.original, "en", *self._langs)]
+        metadata = replace(
+            article.metadata or Metadata(), title=clean(next(filter(None, titles), "")) or None
+        )
+        for pair, bitext in parallel.items():
+            number, whole = first_number | self._pairs[pair], (kept[pair[0]], kept[pair[1]])
+            if bitext[0]:
+                self._to_align[pair].append(BitextRow(number, msgspec.msgpack.encode(bitext)))
+            size = sum(len(sentences_of(side)) for side in bitext)
+            row = _record(
+                number,
+                article.id,
+                article.group,
+                article.original,
+                sorted(languages),
+                size,
+                metadata,
+                article.identifiers,
+            )
+            causes = (reason for reason in reasons[pair] if reason not in (None, _ASIDE))
+            self._bitexts[len(self._records)] = whole
+            self._records.append(
+                row._replace(
+                    version=article.version,
+                    dropped=None if any(whole) else next(causes, "no text in these languages"),
+                    license=article.license,
+                    text_reasons=reasons[pair],
+                )
+            )
+
+    def _add_parallel(self, number: int, document: ParallelDocument) -> None:
         blocks = parallel_texts(document, self._langs, self._mapper)
         bitext = [first for first, _ in blocks], [second for _, second in blocks]
         self._bitexts[len(self._records)] = bitext
-        self._pairs += pair_rows(number, bitext, _given_beads(blocks), self._langs, scored=False)
+        self._given += pair_rows(number, bitext, _given_beads(blocks), self._langs, scored=False)
         size = sum(len(sentences_of(side)) for side in bitext)
-        return _given_record(
-            number, document.id, document.group, document.original, self._langs, size
+        self._records.append(
+            _record(number, document.id, document.group, document.original, self._langs, size)
         )
 
 
-def _given_record(
-    number: int, own_id: str, group: str, original: str | None, langs: Langs, sentences: int
+def _dropped_texts(number: int, lang: str, texts: Iterable[Text]) -> Iterator[DroppedTextRow]:
+    for sections, reason in texts:
+        if reason:
+            name = "title" if sections[0].tag == "H1" else "abstract"
+            yield DroppedTextRow(number, name, lang, reason, " ".join(sentences_of(sections)))
+
+
+def _record(
+    number: int,
+    own_id: str,
+    group: str,
+    original: str | None,
+    languages: Sequence[str],
+    parallel_sentences: int,
+    metadata: Metadata = _NO_METADATA,
+    identifiers: Sequence[str] = (),
 ) -> RecordRow:
+    metadata = completed(metadata, group, identifiers)
     return RecordRow(
         number,
         own_id,
         group_id=group,
-        identifiers=_identifiers(group),
+        identifiers=sorted(
+            set(filter(None, map(canonical_identifier, (group, *identifiers)))) - {group}
+        ),
         original=original,
-        languages="+".join(langs),
-        parallel_sentences=sentences,
+        languages="+".join(languages),
+        parallel_sentences=parallel_sentences,
+        **{name: getattr(metadata, name) for name in Metadata.__slots__},
     )
-
-
-def _identifiers(group: str, *others: str) -> list[str]:
-    return sorted(set(filter(None, map(canonical_identifier, (group, *others)))) - {group})
 
 
 def _keyed_records(records: Sequence[RecordRow], sides: Sequence[_SideTexts]) -> pa.RecordBatch:

@@ -8,14 +8,14 @@ import pyarrow.compute as pc
 
 from cotext.builders.abstracts.tables import (
     SIDES,
-    DropReason,
     PairRow,
     SentenceRow,
     schema_for,
     with_columns,
 )
 from cotext.builders.abstracts.texts import MAX_SENTENCE_CHARACTERS, Bitext
-from cotext.builders.splits.plan import pair_keys
+from cotext.builders.splits.plan import group_keys, pair_keys
+from cotext.corpora.drop_reasons import DropReason
 from cotext.documents import Bead, Langs, Section
 from cotext.normalizers.bulk import are_placeholders, joined
 from cotext.normalizers.fingerprints import Fingerprints, fingerprints
@@ -70,7 +70,7 @@ def sentence_rows(number: int, sections: Sequence[Section], start: int) -> Itera
         )
 
 
-def screened_pairs(pairs: pa.RecordBatch, langs: Langs) -> pa.RecordBatch:
+def screened_pairs(pairs: pa.RecordBatch, langs: Langs, pivot: str | None = None) -> pa.RecordBatch:
     """`pairs` with the `reason` to drop each, and its keys."""
     first, second = (fingerprints(pairs[side]) for side in SIDES)
     one, other = (_reasons(pairs[side], lang) for side, lang in zip(SIDES, langs, strict=True))
@@ -84,7 +84,7 @@ def screened_pairs(pairs: pa.RecordBatch, langs: Langs) -> pa.RecordBatch:
         pairs,
         reason=reasons,
         duplicate_key=pair_keys(first.strict, second.strict),
-        group_key=pair_keys(first.loose, second.loose),
+        group_key=group_keys([first.loose, second.loose], langs, pivot),
         overlap_keys=_overlap_keys([first, second]),
     )
 

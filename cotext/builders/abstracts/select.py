@@ -1,6 +1,6 @@
 """The select stage: which documents stay, and which of them are one article."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -10,17 +10,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cotext.builders.abstracts import tables
-from cotext.builders.abstracts.tables import SIDES, DropReason, RecordRow, schema_for
+from cotext.builders.abstracts.tables import PAIR_BITS, SIDES, RecordRow, schema_for, with_columns
 from cotext.builders.counts import DropCounts
 from cotext.builders.engine import Engine, view_files
 from cotext.builders.splits.earlier import EarlierSplits
 from cotext.builders.splits.groups import GroupMembers, group_documents
 from cotext.builders.splits.plan import TRAIN, HeldOut
+from cotext.corpora.drop_reasons import DropReason
+from cotext.corpora.pieces import languages_of
 from cotext.corpora.recipe import AbstractsSource
-from cotext.documents import DELETION, EXCLUSION, Langs
+from cotext.documents import DELETION, EXCLUSION, Langs, Metadata
 from cotext.normalizers.versions import ARTICLE_VERSIONS, SentenceKeys
 
-_NUMBER_BITS = 40
+_NUMBER_BITS = 36 + PAIR_BITS
+_DOCUMENT_COLUMNS = ["ordinal", "source", "own_id", "license", "original", "parallel_sentences"]
 _RECORDS = pa.schema(
     [
         *schema_for(RecordRow),
@@ -38,20 +41,21 @@ class Entry(NamedTuple):
     place: int  # of the piece among all
     source: AbstractsSource
 
-    def ordinals(self, numbers: np.ndarray) -> np.ndarray:
-        """The places of its records among those of the whole build."""
-        return (self.place << _NUMBER_BITS) + numbers
+    def ordinals(self, numbers: np.ndarray | int) -> np.ndarray:
+        """The places of its documents among those of the whole build."""
+        return np.add(self.place << _NUMBER_BITS, numbers)
 
 
 @dataclass(frozen=True, slots=True)
 class SelectedDocuments:
     """The documents that stay, by ordinal. A lone pair is none of them."""
 
-    documents: pa.RecordBatch  # ordinal, own_id, group_id, license, original, parallel_sentences
+    documents: pa.RecordBatch  # with `_DOCUMENT_COLUMNS`, `group_id`, and the article's `Metadata`
+    dropped: pa.RecordBatch  # the `ordinal`, `source`, `own_id` and `reason` of the other records
     is_training: np.ndarray
     is_held: np.ndarray  # its article is in a dev or test set that a source gives
-    is_joined: np.ndarray  # it has its `group_id` from another version
-    has_sibling: np.ndarray  # another document has its `group_id`
+    is_joined: np.ndarray  # another version stands for its article in its pair of languages
+    has_sibling: np.ndarray  # another document in its languages has its `group_id`
     kept: HeldOut  # by the earlier release
 
     def find(self, ordinals: np.ndarray) -> np.ndarray:
@@ -79,7 +83,8 @@ def read_records(engine: Engine, entries: Sequence[Entry], counts: DropCounts) -
     view_files(engine, "records", (entry.folder / tables.RECORDS for entry in entries), _RECORDS)
     engine.execute(f"""
         CREATE VIEW listed AS
-        SELECT *, (place << {_NUMBER_BITS}) + number AS ordinal
+        SELECT *, (place << {_NUMBER_BITS}) + number AS ordinal,
+            ordinal >> {PAIR_BITS} AS record, ordinal % {1 << PAIR_BITS} AS pair
         FROM records JOIN pieces USING (piece);
 
         -- The last word on each version stands; then the highest version that was not deleted.
@@ -87,7 +92,7 @@ def read_records(engine: Engine, entries: Sequence[Entry], counts: DropCounts) -
         SELECT source, own_id,
             arg_max(last, version) FILTER (NOT deleted) AS current
         FROM (
-            SELECT source, own_id, version, max(ordinal) AS last,
+            SELECT source, own_id, version, max(record) AS last,
                 arg_max(dropped IS NOT DISTINCT FROM '{DELETION}', ordinal) AS deleted
             FROM listed SEMI JOIN (FROM listed WHERE dropped IS NULL) USING (source, own_id)
             WHERE version IS NOT NULL GROUP BY ALL
@@ -97,7 +102,7 @@ def read_records(engine: Engine, entries: Sequence[Entry], counts: DropCounts) -
         SELECT listed.* REPLACE (CASE
             WHEN dropped IS NOT NULL THEN dropped
             WHEN version IS NOT NULL AND current IS NULL THEN 'deleted'
-            WHEN version IS NOT NULL AND current != ordinal THEN 'superseded'
+            WHEN version IS NOT NULL AND current != record THEN 'superseded'
         END AS dropped)
         FROM listed LEFT JOIN revisions USING (source, own_id) WHERE group_id IS NOT NULL""")
     for source, reason, count in engine.sql(f"""
@@ -108,7 +113,7 @@ def read_records(engine: Engine, entries: Sequence[Entry], counts: DropCounts) -
     table = engine.sql("""
         WITH chosen AS (
             SELECT arg_max(ordinal, (NOT is_training, parallel_sentences, -ordinal)) AS ordinal
-            FROM revised WHERE dropped IS NULL GROUP BY source, own_id
+            FROM revised WHERE dropped IS NULL GROUP BY source, own_id, pair
         )
         SELECT revised.* EXCLUDE (piece, place, number, version) REPLACE (
             coalesce(dropped, if(chosen.ordinal IS NULL, 'repeated id', NULL)) AS dropped
@@ -134,22 +139,31 @@ def names_of(records: pa.RecordBatch) -> tuple[pa.Array, np.ndarray]:
 def select(
     records: pa.RecordBatch,
     excluded_ids: pa.Array,
-    langs: Langs,
+    pairs: Sequence[Langs],
     earlier: EarlierSplits,
     counts: DropCounts,
 ) -> SelectedDocuments:
     """Joins the versions of each article, and drops excluded and duplicate documents."""
     is_live, is_training = _flags(records["dropped"].is_null()), _flags(records["is_training"])
 
-    def sentences(lang: str) -> list[SentenceKeys]:
-        keys = records[SIDES[langs.index(lang)]]
-        return [SentenceKeys(keys.flatten().to_numpy(), keys.value_parent_indices().to_numpy())]
+    pair_indices = records["pair"].to_numpy()
+
+    def sentences(lang: str) -> Iterator[SentenceKeys]:
+        for side, name in enumerate(SIDES):
+            keys, owners = records[name].flatten(), records[name].value_parent_indices().to_numpy()
+            is_own = np.array([pair[side] == lang for pair in pairs])[pair_indices[owners]]
+            yield SentenceKeys(keys.to_numpy()[is_own], owners[is_own])
 
     own_groups = records["group_id"]
     merits = np.where(is_live, records["parallel_sentences"].to_numpy(), -1)
-    candidates = GroupMembers(own_groups, merits, sentences, records["identifiers"])
-    groups = group_documents(candidates, langs, ARTICLE_VERSIONS, earlier)
-    leaders, is_joined = groups.leaders, _flags(pc.not_equal(groups.ids, own_groups))
+    members = GroupMembers(own_groups, merits, sentences, records["identifiers"])
+    groups = group_documents(members, languages_of(pairs), ARTICLE_VERSIONS, earlier)
+    leaders = groups.leaders
+    # Each pair of languages has its own best version: the group's leader, if that has the pair.
+    in_pair = leaders << PAIR_BITS | pair_indices
+    is_renamed = _flags(pc.not_equal(groups.ids, own_groups))
+    best = _best_of(in_pair, -merits, is_renamed, ~is_live)
+    is_joined = _flags(pc.not_equal(own_groups.take(best), own_groups))
 
     is_excluded = np.zeros(len(records), bool)
     if len(excluded_ids):
@@ -162,26 +176,48 @@ def select(
     compared = np.flatnonzero(is_live & is_training & ~is_excluded)
     compared = compared[np.argsort(~was_held[compared], kind="stable")]
     is_duplicate = np.zeros(len(records), bool)
-    is_duplicate[compared] = repeats(records["duplicate_key"].to_numpy()[compared])
+    is_duplicate[compared] = repeats(
+        (records["duplicate_key"].to_numpy() + pair_indices.astype(np.uint64))[compared]
+    )
 
     reasons = pc.if_else(is_excluded, DropReason.EXCLUDED_BY_THE_RECIPE.label, records["dropped"])
     reasons = pc.if_else(is_duplicate, DropReason.DUPLICATE.label, reasons)
     stays = is_live & ~is_excluded & ~is_duplicate
-    counts.add_column("documents", records["source"], reasons)
+    # A record counts once, and as kept if any pair of languages keeps it.
+    counted = np.unique(_best_of(records["record"].to_numpy(), ~stays))
+    counts.add_column("documents", records["source"].take(counted), reasons.take(counted))
     texts = records["text_reasons"].filter(stays)
     sources = records["source"].filter(stays).take(texts.value_parent_indices())
     counts.add_column("titles and abstracts", sources, texts.flatten())
 
-    columns = records.select(["ordinal", "own_id", "license", "original", "parallel_sentences"])
-    group_ids = pc.if_else(is_training, groups.ids, own_groups)
+    documents = with_columns(
+        records.select(_DOCUMENT_COLUMNS).filter(stays),
+        group_id=pc.if_else(is_training, groups.ids, own_groups).filter(stays),
+        **{
+            name: records[name].take(
+                _best_of(leaders, is_renamed, ~is_live, _flags(records[name].is_null()))[stays]
+            )
+            for name in Metadata.__slots__
+        },
+    )
+    _, siblings, sizes = np.unique(in_pair[stays], return_inverse=True, return_counts=True)
+    dropped = with_columns(records.select(["ordinal", "source", "own_id"]), reason=reasons)
     return SelectedDocuments(
-        documents=columns.append_column("group_id", group_ids).filter(stays),
+        documents,
+        dropped=dropped.take(counted[~stays[counted]]),
         is_training=is_training[stays],
         is_held=np.isin(leaders, leaders[is_live & ~is_training])[stays],
         is_joined=is_joined[stays],
-        has_sibling=np.bincount(leaders[stays], minlength=len(leaders))[leaders[stays]] > 1,
+        has_sibling=sizes[siblings] > 1,
         kept=groups.kept,
     )
+
+
+def _best_of(classes: np.ndarray, *demerits: np.ndarray) -> np.ndarray:
+    """For each row, that of its class with the least `demerits`; the last of them weighs most."""
+    order = np.lexsort((*demerits, classes))
+    best: np.ndarray = order[np.searchsorted(classes[order], classes)]
+    return best
 
 
 def repeats(keys: np.ndarray) -> np.ndarray:

@@ -1,62 +1,67 @@
 """The stages of an abstracts build, in order."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import cast
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from cotext.builders.abstracts import decide, tables
 from cotext.builders.abstracts.assemble import write_pairs, write_sentences
-from cotext.builders.abstracts.decide import RowBatch
-from cotext.builders.abstracts.parse import READERS, parse_piece
+from cotext.builders.abstracts.decide import AS_A_DOCUMENT, RowBatch
+from cotext.builders.abstracts.dropped import dropped_batches
+from cotext.builders.abstracts.exclusions import apply_exclusions
+from cotext.builders.abstracts.metadata import metadata_rows
+from cotext.builders.abstracts.parse import ParseSettings, parse_piece
 from cotext.builders.abstracts.select import (
     Entry,
     SelectedDocuments,
-    names_of,
     read_exclusions,
     read_records,
     select,
 )
-from cotext.builders.abstracts.tables import DropReason
+from cotext.builders.abstracts.tables import file_of
 from cotext.builders.counts import DropCounts
 from cotext.builders.engine import showing_progress, start_engine
 from cotext.builders.job import Job
-from cotext.builders.splits.plan import HeldOut, SplitPlan
+from cotext.builders.splits.plan import HeldOut, SplitPlan, in_order
+from cotext.corpora.drop_reasons import DropReason, count_reasons
 from cotext.corpora.pieces import Piece
+from cotext.corpora.readers.abstracts import READERS
 from cotext.corpora.recipe import Abstracts, AbstractsSource
-from cotext.documents import EXCLUSION
-from cotext.errors import CotextError
+from cotext.documents import Langs
 from cotext.normalizers.headings.mapper import HeadingMapper
 
 # Reading these is a small part of parsing them, so several workers can each read one large file.
 _CHEAP_TO_READ = {"bioc", "lines", "tsv"}
 _BYTES_WORTH_A_SHARE = 4 << 20
 _UNITS = ("documents", "titles and abstracts", "pairs", "monolingual sentences")
-# A lone pair is a document too, and these are reasons to drop a document.
-_AS_A_DOCUMENT = (DropReason.DUPLICATE, DropReason.EXCLUDED_BY_THE_RECIPE)
 
 
 def plan(job: Job, corpus: Abstracts) -> list[Piece]:
     HeadingMapper(corpus.headings)  # a bad override fails here, before any work
-    return job.inputs.pieces(corpus.sources, READERS, corpus.pair)
+    return job.inputs.pieces(corpus.sources, READERS, *corpus.pairs)
 
 
 def build(job: Job, corpus: Abstracts, pieces: list[Piece]) -> None:
-    langs, counts = corpus.pair, DropCounts(_UNITS)
+    counts = DropCounts(_UNITS)
     with start_engine(job.workers.count) as engine:
         parsed = _parse(job, corpus, pieces)
         with showing_progress(engine, "select"):
             records, exclusions = read_records(engine, parsed, counts), read_exclusions(engine)
     excluded_ids = exclusions["own_id"].combine_chunks()
-    selection = select(records, excluded_ids, langs, job.earlier["abstracts"], counts)
-    lone_pairs = _apply_exclusions(exclusions, records, decide.read_lone_pairs(parsed), counts)
-    languages = Counter(
-        {each["values"]: each["counts"] for each in records["languages"].value_counts().to_pylist()}
-    )
+    selection = select(records, excluded_ids, corpus.pairs, job.earlier["abstracts"], counts)
+    lone_pairs = [
+        batch for langs in corpus.pairs for batch in decide.read_lone_pairs(parsed, langs)
+    ]
+    lone_pairs = apply_exclusions(exclusions, records, lone_pairs, counts)
+    languages = _commonest(records["languages"])
     del records
+    held = {batch.langs for batch in lone_pairs} | set(
+        _pairs_with(parsed, corpus, tables.PAIRS, tables.TO_ALIGN)
+    )
+    if held and (absent := [langs for langs in corpus.pairs if langs not in held]):
+        raise job.nothing_to_release(absent[0], DropCounts(()), _documents_are_in(languages))
 
     pairs, held_out = _align_and_draw(job, corpus, parsed, selection, lone_pairs)
     job.held_out["abstracts"] = held_out
@@ -64,32 +69,33 @@ def build(job: Job, corpus: Abstracts, pieces: list[Piece]) -> None:
     pairs = list(map(sets.with_splits, pairs))
     held_keys = decide.held_out_keys(pairs)
 
-    def screened(batches: Sequence[RowBatch], unit: str) -> list[RowBatch]:
+    def screened(batches: Iterable[RowBatch]) -> list[RowBatch]:
         batches = [sets.without_leaks(batch, held_keys) for batch in decide.in_input_order(batches)]
-        batches = decide.without_duplicates(batches, selection)
-        for batch in batches:
-            _count_rows(batch, unit, counts)
-        return batches
+        return decide.without_duplicates(batches, selection)
 
-    pairs = screened(pairs, "pairs")
-    sentences = {
-        lang: screened(decide.read_sentences(parsed, lang, selection), "monolingual sentences")
-        for lang in langs
+    by_pair = {langs: screened(b for b in pairs if b.langs == langs) for langs in corpus.pairs}
+    by_lang = {
+        lang: screened(decide.read_sentences(parsed, lang, selection))
+        for lang in sorted(corpus.langs)
     }
-    _refuse_if_empty(
-        job,
-        corpus,
-        counts,
-        [
-            name
-            for name, _ in sorted(languages.items(), key=lambda item: (-item[1], item[0]))
-            if name
-        ],
-    )
+    decided = [*chain(*by_pair.values(), *by_lang.values())]
+    for batch in decided:
+        _count_rows(batch, counts)
+    # One side of documents in other languages is a sign of the wrong --langs, not a release.
+    if not counts.kept("monolingual sentences") or any("+" in each for each in languages):
+        for langs, batches in by_pair.items():
+            if not any(batch.is_kept.any() for batch in batches):
+                raise job.nothing_to_release(
+                    langs, counts, *[_documents_are_in(languages)] * bool(languages)
+                )
 
-    write_pairs(job, pairs, selection, langs)
-    for lang, batches in sentences.items():
+    for langs, batches in by_pair.items():
+        write_pairs(job, batches, selection, langs)
+    for lang, batches in by_lang.items():
         write_sentences(job, batches, selection, lang)
+    for split in in_order({split for batch in decided for split in batch.splits}):
+        job.staging.write_metadata(split, metadata_rows(decided, split, selection))
+    job.staging.write_dropped(dropped_batches(parsed, decided, selection))
     job.account(pieces, counts.tallies())
 
 
@@ -97,8 +103,8 @@ def _parse(job: Job, corpus: Abstracts, pieces: list[Piece]) -> list[Entry]:
     entries, tasks = [], []
     for place, share in _shares(pieces, job.workers.count):
         source = cast(AbstractsSource, pieces[place].source)
-        settings = corpus.pair, corpus.headings, source.monolingual, share
-        tasks.append(job.parse_task(pieces[place], parse_piece, *settings))
+        settings = ParseSettings(corpus.pairs, corpus.pivot, corpus.headings, source.monolingual)
+        tasks.append(job.parse_task(pieces[place], parse_piece, settings, share))
         entries.append(Entry(tasks[-1].entry, place, source))
     job.workers.fill("parse", tasks)
     return entries
@@ -113,26 +119,6 @@ def _shares(pieces: list[Piece], workers: int) -> Iterator[tuple[int, tuple[int,
         yield from ((place, (number, count)) for number in range(count))
 
 
-def _apply_exclusions(
-    exclusions: pa.Table, records: pa.RecordBatch, lone_pairs: list[RowBatch], counts: DropCounts
-) -> list[RowBatch]:
-    """Counts the ids that name nothing apart, and drops the lone pairs that the others name."""
-    if not exclusions:
-        return lone_pairs
-    ids = exclusions["own_id"].combine_chunks()
-    names, _ = names_of(records)
-    found = names.filter(pc.is_in(names, ids)).to_pylist()
-    if pc.match_substring(ids, "/").true_count:  # as every name of a lone pair has
-        results = [decide.exclude_lone_pairs(batch, ids) for batch in lone_pairs]
-        lone_pairs = [batch for batch, _ in results]
-        found += [name for _, own in results for name in own]
-    is_found = pc.is_in(ids, pa.array(found, pa.string()))
-    counts.add_column(
-        "documents", exclusions["source"], pc.if_else(is_found, EXCLUSION, "id of no document")
-    )
-    return lone_pairs
-
-
 def _align_and_draw(
     job: Job,
     corpus: Abstracts,
@@ -140,45 +126,66 @@ def _align_and_draw(
     selection: SelectedDocuments,
     lone_pairs: list[RowBatch],
 ) -> tuple[list[RowBatch], HeldOut]:
-    plan = SplitPlan.of(corpus, job.seed, selection.kept)
-    given = decide.read_pairs(parsed, selection, corpus.min_score) + lone_pairs
-    lone_groups = decide.lone_candidates(lone_pairs, plan)
+    documents, learnable = selection.documents, ~selection.is_held
 
-    def with_groups(pairs: list[RowBatch]) -> tuple[list[RowBatch], list[str]]:
-        return pairs, decide.drawable_groups(pairs, selection) + lone_groups if plan.total else []
+    def years() -> Iterator[tuple[str, int | None]]:
+        training = documents.select(["group_id", "year"]).filter(learnable)
+        yield from zip(*training.to_pydict().values(), strict=True)
 
-    if not any((entry.folder / tables.TO_ALIGN).exists() for entry in parsed):
-        return given, plan.draw(with_groups(given)[1])
+    def read_pairs(entries: Sequence[Entry], langs: Langs) -> list[RowBatch]:
+        return decide.read_pairs(entries, langs, selection, corpus.min_score)
+
+    def with_pools(pairs: list[RowBatch]) -> tuple[list[RowBatch], *tuple[list[str], ...]]:
+        pools = (
+            decide.drawable_groups([b for b in pairs if b.langs == langs], selection) + groups
+            for langs, groups in lone_groups.items()
+        )
+        return pairs, *(pools if plan.total else ())
+
+    plan = SplitPlan.of(corpus, job.seed, selection.kept, years())
+    given = [batch for langs in corpus.pairs for batch in read_pairs(parsed, langs)] + lone_pairs
+    lone_groups = {
+        langs: decide.lone_candidates([b for b in lone_pairs if b.langs == langs], plan)
+        for langs in corpus.pairs
+    }
+    if not (unaligned := _pairs_with(parsed, corpus, tables.TO_ALIGN)):
+        return given, plan.draw(*with_pools(given)[1:])
     from cotext.builders.abstracts.align import align, learn  # the aligner is slow to import
 
-    def aligned(learnable: list[str]) -> tuple[list[RowBatch], list[str]]:
-        entries = align(job, parsed, learn(parsed, selection, learnable), corpus.pair)
-        return with_groups(given + decide.read_pairs(entries, selection, corpus.min_score))
+    def aligned(groups: list[str]) -> tuple[list[RowBatch], *tuple[list[str], ...]]:
+        pairs = list(given)
+        for langs in unaligned:
+            lexicon = learn(parsed, selection, groups, langs)
+            pairs += read_pairs(align(job, parsed, lexicon, langs), langs)
+        return with_pools(pairs)
 
-    is_parallel = selection.documents["parallel_sentences"].to_numpy() > 0
-    groups = selection.documents["group_id"].filter(is_parallel & ~selection.is_held)
-    return plan.align_and_draw(groups.to_pylist() + lone_groups, aligned)
+    is_parallel = documents["parallel_sentences"].to_numpy() > 0
+    groups = documents["group_id"].filter(is_parallel & learnable).to_pylist()
+    return plan.align_and_draw([*groups, *chain(*lone_groups.values())], aligned)
 
 
-def _count_rows(batch: RowBatch, unit: str, counts: DropCounts) -> None:
-    by_reason = {DropReason(code): int(n) for code, n in enumerate(np.bincount(batch.reasons))}
-    by_reason.pop(DropReason.DOCUMENT_DROPPED, None)
+def _pairs_with(parsed: Sequence[Entry], corpus: Abstracts, *names: str) -> list[Langs]:
+    """The pairs of languages that have rows in any of these tables."""
+    return [
+        langs
+        for langs in corpus.pairs
+        if any((entry.folder / file_of(name, langs)).exists() for entry in parsed for name in names)
+    ]
+
+
+def _count_rows(batch: RowBatch, counts: DropCounts) -> None:
+    by_reason = count_reasons(batch.reasons[batch.reasons != DropReason.DOCUMENT_DROPPED])
     if batch.documents is None:
-        documents = {reason.label: by_reason.pop(reason, 0) for reason in _AS_A_DOCUMENT}
-        counts.add("documents", batch.source.name, documents | {None: sum(by_reason.values())})
-    counts.add(unit, batch.source.name, {reason.label: n for reason, n in by_reason.items()})
+        documents = {reason.label: by_reason.pop(reason.label, 0) for reason in AS_A_DOCUMENT}
+        counts.add("documents", batch.source.name, documents | {None: by_reason.total()})
+    counts.add(batch.unit, batch.source.name, by_reason)
 
 
-def _refuse_if_empty(job: Job, corpus: Abstracts, counts: DropCounts, languages: list[str]) -> None:
-    """`languages` are those that the documents have, such as `en+fr`, the most common first."""
-    # One side of documents in other languages is a sign of the wrong --langs, not a release.
-    all_monolingual = not any("+" in combination for combination in languages)
-    if counts.kept("pairs") or (counts.kept("monolingual sentences") and all_monolingual):
-        return
-    causes = [f"the documents are in {', '.join(languages[:8])}"] * bool(languages)
-    causes += counts.describe_drops()
-    causes += [f"{name}: {reason}" for name, reason in list(job.skipped_files.items())[:3]]
-    raise CotextError(
-        f"no {'-'.join(corpus.pair)} sentence pairs to release: "
-        + ("; ".join(causes) or "the input holds no documents")
-    )
+def _commonest(languages: pa.Array) -> list[str]:
+    """The combinations that documents have, such as `en+fr`."""
+    counts = {each["values"]: each["counts"] for each in languages.value_counts().to_pylist()}
+    return sorted(filter(None, counts), key=lambda name: (-counts[name], name))
+
+
+def _documents_are_in(languages: list[str]) -> str:
+    return f"the documents are in {', '.join(languages[:8]) or 'other languages'}"

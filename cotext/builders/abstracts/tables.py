@@ -1,36 +1,22 @@
-"""The tables that the parallel stages leave in the cache. `number` names a record of a piece."""
+"""The tables that the parallel stages leave in the cache. `number` names a document of a piece."""
 
 from collections.abc import Sequence
-from enum import IntEnum, auto
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
+from cotext.corpora.recipe import MAX_LANGUAGES
+
 # The files of a cache entry. Monolingual sentences are in one named after their language.
-RECORDS, TO_ALIGN, PAIRS, LONE_PAIRS = "records", "to_align", "pairs", "lone_pairs"
+RECORDS, DROPPED_TEXTS = "records", "dropped_texts"
+TO_ALIGN, PAIRS, LONE_PAIRS = "to_align", "pairs", "lone_pairs"  # one for each pair of languages
 SIDES = ("first", "second")
+# A record gives a document for each pair of languages, whose index is the low bits of `number`.
+PAIR_BITS = (MAX_LANGUAGES - 1).bit_length()
 
 
-class DropReason(IntEnum):
-    """Why a pair or a monolingual sentence is dropped, if it is."""
-
-    KEPT = 0
-    UNALIGNED = auto()
-    OVERLONG_SENTENCE = auto()
-    DAMAGED_TEXT = auto()
-    PLACEHOLDER = auto()
-    WRONG_LANGUAGE = auto()
-    UNTRANSLATED = auto()
-    LOW_SCORE = auto()
-    IN_A_HELD_OUT_SET = auto()
-    HELD_OUT_ARTICLE = auto()
-    DUPLICATE = auto()
-    EXCLUDED_BY_THE_RECIPE = auto()
-    DOCUMENT_DROPPED = auto()  # and counted as a document
-
-    @property
-    def label(self) -> str | None:
-        return self.name.lower().replace("_", " ").replace("held out", "held-out") if self else None
+def file_of(table: str, langs: Sequence[str]) -> str:
+    return f"{table}.{'-'.join(langs)}"
 
 
 class RecordRow(NamedTuple):
@@ -45,6 +31,14 @@ class RecordRow(NamedTuple):
     languages: str | None = None
     parallel_sentences: int | None = None
     text_reasons: Sequence[str | None] | None = None  # why each title and abstract was dropped
+    year: int | None = None  # and the other fields of `Metadata`
+    title: str | None = None
+    journal: str | None = None
+    authors: Sequence[str] | None = None
+    doi: str | None = None
+    pmid: str | None = None
+    url: str | None = None
+    subjects: Sequence[str] | None = None
 
 
 class PairRow(NamedTuple):
@@ -72,6 +66,16 @@ class SentenceRow(NamedTuple):
     heading: str | None
 
 
+class DroppedTextRow(NamedTuple):
+    """A title or an abstract."""
+
+    number: int
+    name: str  # such as `title`
+    lang: str
+    reason: str
+    text: str
+
+
 class BitextRow(NamedTuple):
     number: int
     bitext: bytes
@@ -79,8 +83,8 @@ class BitextRow(NamedTuple):
 
 _NOT_STRINGS = {
     **dict.fromkeys(("number", "parallel_sentences"), pa.int64()),
-    **dict.fromkeys(("version", "position", "part"), pa.int32()),
-    **dict.fromkeys(("identifiers", "text_reasons"), pa.list_(pa.string())),
+    **dict.fromkeys(("version", "position", "part", "year"), pa.int32()),
+    **dict.fromkeys(("identifiers", "text_reasons", "authors", "subjects"), pa.list_(pa.string())),
     "score": pa.float32(),
     "bitext": pa.binary(),
 }
@@ -93,7 +97,7 @@ def schema_for(kind: Any) -> pa.Schema:
 def batch_of(kind: Any, rows: Sequence[Sequence[Any]]) -> pa.RecordBatch:
     """Rows of one of the types above, as columns."""
     schema = schema_for(kind)
-    return pa.record_batch(list(zip(*rows, strict=True)) or [[] for _ in schema], schema=schema)
+    return pa.record_batch(list(zip(*rows, strict=True)) or [() for _ in schema], schema=schema)
 
 
 def with_columns(batch: pa.RecordBatch, **columns: Any) -> pa.RecordBatch:

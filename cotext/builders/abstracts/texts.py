@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import cast, get_args
+from typing import NamedTuple, cast, get_args
 
+from cotext.builders.abstracts.labels import CHARACTERS_TO_CHECK
 from cotext.documents import (
     AlignedSection,
     Article,
@@ -21,32 +22,36 @@ from cotext.normalizers.languages import is_wrong_language
 
 Bitext = tuple[list[Section], list[Section]]
 MAX_SENTENCE_CHARACTERS = 10_000
-_CHARACTERS_TO_CHECK = 400  # for its language; each sentence is checked again later
 
 
-def article_texts(
-    article: Article, langs: Langs, mapper: HeadingMapper
-) -> tuple[Bitext, list[str | None]]:
-    """Each language's title and abstract, and for each that was there, why it was dropped."""
-    bitext: Bitext = ([], [])
-    reasons: list[str | None] = ["not the abstract"] * len(article.asides)
-    for lang, kept in zip(langs, bitext, strict=True):
-        found = list(_sections(article.abstracts.get(lang, ()), lang, mapper))
-        passages = (each for part in article.abstracts.get(lang, ()) for each in part.passages)
-        if not found and any(passage.text.strip() for passage in passages):
-            reasons.append("placeholder")
-        # Some titles sit in the abstract.
-        titles = [" ".join(section.sentences) for section in found if section.tag == "H1"]
-        if title := clean(article.titles.get(lang, "")):
-            titles.insert(0, title)
-        texts = [[Section(None, "H1", "title", (title,))] for title in titles]
-        if abstract := [section for section in found if section.tag != "H1"]:
-            texts.append(abstract)
-        for text in texts:
-            is_second_title = bool(kept) and text[0].tag == "H1"
-            reasons.append("second title" if is_second_title else _drop_reason(text, lang))
-            kept += text if reasons[-1] is None else []
-    return bitext, reasons
+class Text(NamedTuple):
+    """A title or an abstract."""
+
+    sections: list[Section]
+    drop_reason: str | None
+
+
+def article_texts(article: Article, lang: str, mapper: HeadingMapper) -> list[Text]:
+    """The titles that the article has in `lang`, and then its abstract."""
+    divisions = article.abstracts.get(lang, ())
+    found = list(_sections(divisions, lang, mapper))
+    # Some titles sit in the abstract.
+    titles = [" ".join(section.sentences) for section in found if section.tag == "H1"]
+    if title := clean(article.titles.get(lang, "")):
+        titles.insert(0, title)
+    texts: list[Text] = []
+    for title in titles:
+        sections = [Section(None, "H1", "title", (title,))]
+        is_second = any(text.drop_reason is None for text in texts)
+        texts.append(Text(sections, "second title" if is_second else _drop_reason(sections, lang)))
+    if abstract := [section for section in found if section.tag != "H1"]:
+        texts.append(Text(abstract, _drop_reason(abstract, lang)))
+    passages = tuple(each.text for part in divisions for each in part.passages if each.text.strip())
+    if passages and not found:
+        texts.append(
+            Text([Section(None, "ABS", "none", tuple(map(clean, passages)))], "placeholder")
+        )
+    return texts
 
 
 def parallel_texts(
@@ -111,4 +116,4 @@ def _drop_reason(sections: list[Section], lang: str) -> str | None:
     text = " ".join(sentences)
     if is_placeholder(text):
         return "placeholder"
-    return "wrong language" if is_wrong_language(text[:_CHARACTERS_TO_CHECK], lang) else None
+    return "wrong language" if is_wrong_language(text[:CHARACTERS_TO_CHECK], lang) else None

@@ -4,6 +4,7 @@ import hashlib
 import heapq
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import TypeVar
 
 import numpy as np
@@ -52,7 +53,7 @@ class SplitPlan:
     def total(self) -> int:
         """The most groups that can be drawn."""
         splits = list(self.kept.values())
-        return sum(size or splits.count(split) for split, size in self.sizes.items())
+        return sum(max(size, splits.count(split)) for split, size in self.sizes.items())
 
     def rank(self, group: str) -> int:
         if (key := text_key(group)) is not None:
@@ -76,39 +77,45 @@ class SplitPlan:
         groups: list[str] = text_groups(np.union1d(chosen, present)).to_pylist()
         return groups
 
-    def draw(self, groups: Iterable[str]) -> HeldOut:
-        """From the training `groups` that have pairs: first those that are kept, then by rank."""
+    def draw(self, *pools: Iterable[str]) -> HeldOut:
+        """First the groups that are kept, then others by rank.
+
+        Each pair of languages has a pool of the training groups that have its pairs, and gets
+        at least the size of each set. What a small pool draws counts for the larger ones.
+        """
         if not self.total:
             return {}
-        available = set(groups)
+        by_size = sorted(map(set, pools), key=len)
+        present = [group for group in self.kept if any(group in pool for pool in by_size)]
         held_out: dict[str, str] = {}
         for split, size in self.sizes.items():
-            kept = [group for group in available & self.kept.keys() if self.kept[group] == split]
-            held_out |= dict.fromkeys(sorted(kept, key=self.rank)[: size or None], split)
-        for split, size in self.sizes.items():
-            if vacant := max(0, size - list(held_out.values()).count(split)):
-                free = available - held_out.keys()
+            kept = sorted((group for group in present if self.kept[group] == split), key=self.rank)
+            held_out |= dict.fromkeys(kept[: size if size and len(pools) == 1 else None], split)
+        for (split, size), pool in product(self.sizes.items(), by_size):
+            if (vacant := size - sum(held_out[g] == split for g in pool & held_out.keys())) > 0:
+                free = pool - held_out.keys()
                 free &= self.recent if self.recent and split == "test" else free
                 held_out |= dict.fromkeys(heapq.nsmallest(vacant, free, key=self.rank), split)
-        if 0 < len(available) == len(held_out) and (self.recent or any(self.sizes.values())):
-            test = self.sizes["test"] or list(held_out.values()).count("test")
-            raise CotextError(
-                f"holding out {self.sizes['validation']:,} for dev and {test:,} for test leaves "
-                f"nothing to train on: only {len(available):,} articles or films have "
-                "sentence pairs"
-            )
+        for pool in by_size if self.recent or any(self.sizes.values()) else ():
+            if pool and pool <= held_out.keys():
+                test = self.sizes["test"] or list(held_out.values()).count("test")
+                raise CotextError(
+                    f"holding out {self.sizes['validation']:,} for dev and {test:,} for test "
+                    f"leaves nothing to train on: only {len(pool):,} articles or films have "
+                    "sentence pairs" + " in one of the pairs of languages" * (len(pools) > 1)
+                )
         return held_out
 
     def align_and_draw(
         self,
         groups: Collection[str],
-        align: Callable[[list[str]], tuple[Aligned, Iterable[str]]],
+        align: Callable[[list[str]], tuple[Aligned, *tuple[Iterable[str], ...]]],
     ) -> tuple[Aligned, HeldOut]:
         """Draws the held-out groups so that the aligner has learnt from none of them.
 
         Only aligning tells which groups have pairs, and so can be drawn. `align` is given those of
         the training `groups` that it may learn from, in a seeded order. It returns its result and
-        the groups to draw from. It is called again if the draw goes past those set aside for it.
+        the pools to draw from. It is called again if the draw goes past those set aside for it.
         """
         ranked = sorted(set(groups), key=self.rank)
 
@@ -119,9 +126,9 @@ class SplitPlan:
         plan = self
         for _ in range(_ALIGNMENT_ROUNDS):
             learnt_from = learnable(plan)
-            aligned, available = align(learnt_from)
+            aligned, *pools = align(learnt_from)
             # Whoever builds from the recorded draw starts with this plan, and must get these bytes.
-            plan = replace(plan, kept=plan.draw(available))
+            plan = replace(plan, kept=plan.draw(*pools))
             if learnable(plan) == learnt_from:
                 break
         return aligned, plan.kept
