@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 
 from cotext.corpora.input_files import InputFile
 from cotext.corpora.pieces import Files
+from cotext.corpora.readers.abstracts.metadata import bioc_metadata
 from cotext.corpora.readers.markup import Element, root_or_stray, stream_elements, text_of
-from cotext.documents import Article, Division, Langs, Passage
+from cotext.documents import Article, Division, Langs, Metadata, Passage
 from cotext.normalizers.languages import detect_language, language_code
 
 ALL_LANGUAGES = True
@@ -22,13 +23,21 @@ class _Gathered:
     titles: dict[str, str] = field(default_factory=dict)
     passages: dict[str, list[Passage]] = field(default_factory=lambda: defaultdict(list))
     identifiers: set[str] = field(default_factory=set)
+    metadata: Metadata | None = None
 
     def has(self, langs: Collection[str]) -> bool:
         return all(lang in self.passages for lang in langs)
 
     def article(self, own_id: str) -> Article:
         abstracts = {lang: [Division(passages)] for lang, passages in self.passages.items()}
-        return Article(own_id, own_id, self.titles, abstracts, identifiers=tuple(self.identifiers))
+        return Article(
+            own_id,
+            own_id,
+            self.titles,
+            abstracts,
+            identifiers=tuple(self.identifiers),
+            metadata=self.metadata,
+        )
 
 
 def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
@@ -68,6 +77,7 @@ def _languages_in(file: InputFile, langs: Collection[str]) -> Collection[str]:
 def _gather(document: Element, gathered: _Gathered) -> None:
     for passage in document.iterfind("passage"):
         infons = _infons(document) | _infons(passage)
+        gathered.metadata = gathered.metadata or bioc_metadata(infons)
         for key, prefix in _IDENTIFIER_INFONS.items():
             if value := infons.get(key) or infons.get(f"article-id_{key}"):
                 gathered.identifiers.add(prefix + value.removeprefix(prefix))

@@ -9,6 +9,7 @@ from cotext.corpora.identifiers import SCIELO_PID
 from cotext.corpora.input_files import InputFile
 from cotext.corpora.pieces import Files
 from cotext.corpora.readers.abstracts.jats_bodies import read_bodies
+from cotext.corpora.readers.abstracts.metadata import jats_metadata
 from cotext.corpora.readers.markup import (
     MAX_RECORD_BYTES,
     STRAY,
@@ -136,6 +137,7 @@ def _article(
         original=declared_language(article),
         license=_license(versions),
         identifiers=tuple(each for version in versions for each in _identifiers(version)),
+        metadata=jats_metadata(article),
         asides=asides,
         bodies=read_bodies(versions) if bodies else None,
         subject_domain=_domain(article) if bodies else None,

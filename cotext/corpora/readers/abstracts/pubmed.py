@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from cotext.corpora.input_files import InputFile
 from cotext.corpora.pieces import Files
+from cotext.corpora.readers.abstracts.metadata import pubmed_metadata
 from cotext.corpora.readers.markup import (
     Chunks,
     Element,
@@ -158,6 +159,7 @@ def _article(citation: Element, own_id: str, version: int, identifiers: tuple[st
         original,
         version=version,
         identifiers=identifiers,
+        metadata=pubmed_metadata(citation, own_id),
         asides=asides,
     )
 

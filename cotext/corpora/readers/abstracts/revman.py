@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from cotext.corpora.input_files import InputFile
 from cotext.corpora.pieces import Files
+from cotext.corpora.readers.abstracts.metadata import revman_metadata
 from cotext.corpora.readers.markup import (
     Element,
     local_name,
@@ -48,6 +49,7 @@ def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Article | No
             yield unreadable(file, error)
     if not roots:
         return
+    metadata = revman_metadata(roots.get("en", next(iter(roots.values()))))
     ids = (root.get(name) for name in ("DOI", "doi", "ID", "id") for root in roots.values())
     own_id = next(filter(None, ids), _review_name(files[0], langs))
     titles = {lang: text_of(_find(root, "cover_sheet", "title")) for lang, root in roots.items()}
@@ -59,7 +61,7 @@ def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Article | No
         ]
         for lang, root in roots.items()
     }
-    yield Article(own_id, own_id, titles, abstracts, original="en")
+    yield Article(own_id, own_id, titles, abstracts, original="en", metadata=metadata)
 
     titles = {lang: text_of(_find(root, "summary", "title")) for lang, root in roots.items()}
     summaries = {
@@ -68,7 +70,9 @@ def read(files: Files, langs: Langs, monolingual: bool) -> Iterator[Article | No
         if (body := _find(root, "summary", "summary_body")) is not None
     }
     if summaries:
-        yield Article(f"summary/{own_id}", own_id, titles, summaries, original="en")
+        yield Article(
+            f"summary/{own_id}", own_id, titles, summaries, original="en", metadata=metadata
+        )
 
 
 def _folder_language(file: InputFile, langs: Langs) -> str | None:
