@@ -100,6 +100,14 @@ def test_a_removed_pair_is_nobodys_context(tmp_path):
     assert "Damn it" not in str(child.table("en-ru").to_pylist())
 
 
+def test_a_removed_sentence_is_in_no_monolingual_window(tmp_path):
+    texts = ["Раз.", "Чёрт.", "Два.", "Три.", "Да.", "Нет.", "Так."]
+    windows = [row("f", n, text=texts[n], context=texts[n - 3 : n]) for n in range(3, 7)]
+    write_release(tmp_path, {"ru-monolingual": {"train": windows}})
+    child = cotext.filter(tmp_path, where="'Чёрт' not in ru", output=tmp_path)
+    assert ids(child, "ru-monolingual") == ["f:5", "f:6"]
+
+
 @pytest.mark.parametrize(
     ("where", "message"),
     [

@@ -127,6 +127,8 @@ def _results(
     wanted = set(expression.names)
     if expression.reads_pair or expression.languages or wanted & set(config.langs):
         wanted |= {"translation", "text"}
+    reads_windows = config.kind == "subtitles-monolingual" and "text" in wanted
+    wanted.update(["context"] * reads_windows)
     of_groups = sorted((expression.names - own) & set(metadata_schema().names))
     metadata = _GroupMetadata(release, config, split, of_groups) if of_groups else None
     wanted |= {"group_id" if metadata else "source"}
@@ -135,8 +137,24 @@ def _results(
             columns = dict(zip(batch.column_names, batch.columns, strict=True))
             if metadata:
                 columns |= metadata.of(batch["group_id"])
-            yield _evaluated(expression, config, columns, len(batch))
+            results = _evaluated(expression, config, columns, len(batch))
+            if reads_windows:
+                results = pc.and_kleene(results, _whole_contexts(expression, config, columns))
+            yield results
             bar.update(len(batch))
+
+
+def _whole_contexts(
+    expression: Expression, config: Config, columns: Mapping[str, pa.Array]
+) -> np.ndarray:
+    """A monolingual window cannot be cut short, so each of its sentences must pass."""
+    sentences, rows = columns["context"].flatten(), pc.list_parent_indices(columns["context"])
+    passes = np.ones(len(columns["context"]), bool)
+    if len(sentences):
+        repeated = {name: column.take(rows) for name, column in columns.items()}
+        results = _evaluated(expression, config, repeated | {"text": sentences}, len(rows))
+        passes[rows.filter(pc.invert(results)).to_numpy()] = False
+    return passes
 
 
 class _GroupMetadata:
