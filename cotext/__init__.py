@@ -30,7 +30,7 @@ _HOMES = {
     "RecipeBuilder": "builders.hugging_face",
     "SubtitlesBuilder": "builders.hugging_face",
     "align": "normalizers.alignment.running_text",
-    "build": "commands.build",
+    "build": "building",
     "dropped": "release.dropped",
     "export": "release.exports.export",
     "export_candidates": "baselines.contrastive_sets",

@@ -8,65 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import cotext
 from cotext.errors import CotextError
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-    from concurrent.futures import Executor
+    from collections.abc import Iterator
 
     from cotext.release.reader import Release
-
-
-def build(
-    recipe: str | Path,
-    paths: str | Path | Sequence[str | Path] = (),
-    *,
-    output: str | Path,
-    langs: str | Sequence[str] | None = None,
-    dev: int | None = None,
-    test: int | None = None,
-    test_from_year: int | None = None,
-    seed: int | None = None,
-    splits_from: str | Path | None = None,
-    encoding: str | None = None,
-    strict: bool = False,
-    download: bool = False,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    executor: Executor | None = None,
-) -> Release:
-    """Builds `recipe`, a built-in name or a TOML file, from `paths` into the folder `output`.
-
-    The dev and test sets of `splits_from`, or else of the release in `output`, are kept.
-    Settings that are given replace the recipe's. Without `paths`, or with `download`, sources
-    that have no files are downloaded. A Dask `scheduler`, or any `executor`, runs the parallel
-    stages instead of local processes; its workers must see the same files and cache folder.
-    """
-    from cotext.builders.executors import start_workers
-    from cotext.builders.pipeline import run_recipe
-    from cotext.builders.splits.earlier import earlier_splits
-    from cotext.cards.pages import commit_with_pages
-    from cotext.corpora.input_files import as_paths
-    from cotext.corpora.pieces import Inputs
-    from cotext.corpora.recipe import load_recipe, recipe_file
-    from cotext.release.reader import local_path
-    from cotext.release.writer import writing_release
-
-    file = recipe_file(recipe)
-    loaded = load_recipe(
-        file, seed, encoding, langs=langs, dev=dev, test=test, test_from_year=test_from_year
-    )
-    inputs = Inputs(as_paths(paths), file.parent, download)
-    with writing_release(output) as writer, start_workers(workers, executor, scheduler) as pool:
-        declined = {split for split, size in (("validation", dev), ("test", test)) if size == 0}
-        given = (
-            None
-            if splits_from is None
-            else local_path(splits_from, ignore_patterns="data/*/train-*")
-        )
-        earlier = earlier_splits(loaded, Path(output), given, declined)
-        manifest = run_recipe(loaded, inputs, pool, writer, earlier, strict)
-        return commit_with_pages(writer, manifest)
 
 
 @click.command()
@@ -102,14 +50,12 @@ def command(**arguments: Any) -> None:
 
     Example: cotext build abstracts pubmed/ --langs en,fr --dev 500 --test 500 -o release
     """
-    from cotext.release.reader import open_release
-
     before, sets = None, {}
     with suppress(CotextError):
-        before = open_release(arguments["output"])
+        before = cotext.open_release(arguments["output"])
         sets = before.held_out_digests()
-    release = build(**arguments)
-    for line in (*_account(release), *(_replaced(before, sets, release) if before else ())):
+    release = cotext.build(**arguments)
+    for line in (*_summary(release), *(_replaced(before, sets, release) if before else ())):
         click.echo(line, err=True)
     for name, config in release.manifest.configs.items():
         click.echo(f"{name}: " + ", ".join(f"{s} {config.rows(s):,}" for s in config.splits))
@@ -128,7 +74,7 @@ def _replaced(before: Release, sets: dict[tuple[str, str], str], after: Release)
         yield f"{' and '.join(sorted(same))} stayed as in the release that this one replaces"
 
 
-def _account(release: Release) -> Iterator[str]:
+def _summary(release: Release) -> Iterator[str]:
     manifest = release.manifest
     skipped = list(manifest.skipped_files.items())
     yield from (f"skipped {name}: {reason}" for name, reason in skipped[:10])
@@ -142,9 +88,9 @@ def _account(release: Release) -> Iterator[str]:
             origin = f"get it from {table['homepage']}; " if table["homepage"] else ""
             place = f"put it under a PATH, named like {table['paths'][0]}"
             yield f"absent source {name}: {origin}{place}"
-    for source, account in manifest.sources.items():
-        yield from (f"{source}: {note}: {n:,}" for note, n in account.notes.items() if n)
-        for unit, tally in account.counts.items():
+    for source, counts in manifest.sources.items():
+        yield from (f"{source}: {note}: {n:,}" for note, n in counts.notes.items() if n)
+        for unit, tally in counts.counts.items():
             reasons = ", ".join(f"{reason} {count:,}" for reason, count in tally.dropped.items())
             yield f"{source}: kept {tally.kept:,} of {tally.read:,} {unit}" + (
                 f" (dropped: {reasons})" if reasons else ""
