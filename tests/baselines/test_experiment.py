@@ -1,7 +1,7 @@
 import pytest
 
 from cotext import CotextError, load_experiment
-from cotext.baselines.experiment import built_in_experiments, parse_overrides
+from cotext.baselines.experiment import built_in_experiments, order_hint, parse_overrides
 from cotext.examples import SEPARATOR, Layout, Tag
 
 
@@ -92,3 +92,8 @@ M, BT, ABS, RES = map(Tag, ("M", "BT", "ABS", "RES"))
 def test_examples(settings, changes, source, target):
     example = Layout("en", "ru", **settings).example(ROW | changes)
     assert (example.source, example.target) == (source, target)
+
+
+def test_a_paper_after_a_size_gets_a_hint():
+    assert order_hint("tiny+biomed").endswith("did you mean biomed+tiny?")
+    assert order_hint("biomed+tiny") is order_hint("srctag+biomed") is None

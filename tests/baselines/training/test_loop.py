@@ -191,7 +191,7 @@ def test_the_vocabulary_can_be_learnt_from_some_of_the_rows(train, monkeypatch):
         seen.extend(texts["target"])
         learn_subwords(folder, texts, settings)
 
-    monkeypatch.setattr("cotext.baselines.training.preparation.learn_pieces", learn)
+    monkeypatch.setattr("cotext.baselines.training.preparation.learn_subwords", learn)
     sources = [{"config": "en-ru"}, {"config": "en-ru", "where": {"section": ["INT"]}}]
     settings = {"sources": sources, "vocabulary.sentences": 200, "training.updates": 0}
     run = train(settings | {"vocabulary.where": {"section": ["RES"]}})
