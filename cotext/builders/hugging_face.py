@@ -1,7 +1,10 @@
 """`datasets` builders that run the stages of `cotext build`."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,29 +12,87 @@ import datasets
 import msgspec
 import pyarrow as pa
 from datasets.builder import Key
+from msgspec.structs import replace
 
 from cotext.builders.executors import start_workers
+from cotext.builders.job import Job
 from cotext.builders.pipeline import run_recipe
 from cotext.builders.splits.earlier import EarlierSplits, earlier_splits
-from cotext.cache import cached, code_version, file_digest, key_of, scratch_folder
+from cotext.cache import cached, code_version, file_digest, key_of
 from cotext.corpora.downloads.sources import remotes_of
 from cotext.corpora.input_files import as_paths
 from cotext.corpora.pieces import Inputs
-from cotext.corpora.recipe import load_recipe, recipe_file
+from cotext.corpora.recipe import Completion, Recipe, load_recipe, recipe_file
 from cotext.errors import CotextError
 from cotext.release.manifest import Config
+from cotext.release.schemas import METADATA, schema_of
 from cotext.release.shards import read_shards
 from cotext.release.writer import Staging
 
 Paths = str | Path | Sequence[str | Path]
 _CONFIGS = "configs.json"
+_PAIR = re.compile(r"^([a-z]{2,3})-([a-z]{2,3})(?=-|$)")
+
+
+@dataclass
+class RecipeConfig(datasets.BuilderConfig):
+    """A config that a recipe can give. Whether it has any rows depends on the input."""
+
+    kind: str = ""
+    langs: tuple[str, ...] = ()
+    divisions: bool = False
+    completion: Completion | None = None
+
+    @property
+    def features(self) -> datasets.Features:
+        schema = schema_of(self.kind, self.langs, divisions=self.divisions)
+        return datasets.Features.from_arrow_schema(schema)
+
+
+def _configs_of(recipe: Recipe) -> list[RecipeConfig]:
+    configs = []
+
+    def add(kind: str, langs: Sequence[str], *suffix: str, **more: Any) -> None:
+        configs.append(
+            RecipeConfig("-".join([*langs, *suffix]), kind=kind, langs=(*langs,), **more)
+        )
+
+    if abstracts := recipe.abstracts:
+        divisions = False
+        for pair in abstracts.pairs:
+            add("abstracts", pair, divisions=divisions)
+            add("abstracts-documents", pair, "documents", divisions=divisions)
+        for lang in abstracts.langs:
+            add("abstracts-monolingual", [lang], "monolingual", divisions=divisions)
+    if subtitles := recipe.subtitles:
+        for pair in subtitles.pairs:
+            add("subtitles", pair)
+            for strategy in dict.fromkeys(subtitles.completions):
+                add("subtitles", pair, strategy, completion=strategy)
+            add("contrastive", pair, "contrastive")
+        for lang in subtitles.monolingual_langs:
+            add("subtitles-monolingual", [lang], "monolingual")
+    add(METADATA, [], METADATA)
+    return configs
+
+
+class _ConfigsByName:
+    """Stands for `builder_configs`, which in `datasets` knows only those of the class."""
+
+    def __get__(self, builder: Any, owner: Any) -> dict[str, RecipeConfig]:
+        return {config.name: config for config in (builder or owner).BUILDER_CONFIGS}
 
 
 class RecipeBuilder(datasets.ArrowBasedBuilder):
     """One config of a recipe, the first unless `config_name` says which.
 
-    The other arguments are those of `cotext.build`, and `cache_dir` that of `datasets`.
+    The other arguments are those of `cotext.build`, and `cache_dir` that of `datasets`. All the
+    configs share one build in cotext's cache, and a context is completed only when asked for.
     """
+
+    BUILDER_CONFIG_CLASS = RecipeConfig
+    builder_configs = _ConfigsByName()
+    config: RecipeConfig
 
     def __init__(
         self,
@@ -42,6 +103,7 @@ class RecipeBuilder(datasets.ArrowBasedBuilder):
         langs: str | Sequence[str] | None = None,
         dev: int | None = None,
         test: int | None = None,
+        test_from_year: int | None = None,
         seed: int | None = None,
         splits_from: str | Path | None = None,
         encoding: str | None = None,
@@ -49,18 +111,30 @@ class RecipeBuilder(datasets.ArrowBasedBuilder):
         cache_dir: str | Path | None = None,
     ) -> None:
         file = recipe_file(recipe)
-        self._recipe = load_recipe(file, seed, encoding, langs=langs, dev=dev, test=test)
+        load = partial(
+            load_recipe, file, seed, encoding, dev=dev, test=test, test_from_year=test_from_year
+        )
+        self._recipe = load(langs=langs)
+        named = _PAIR.match(config_name or "")
+        if named and not any(corpus.langs for corpus in self._recipe.corpora.values()):
+            self._recipe = load(langs=named.groups())
         self._recipe_folder, self._paths, self._workers = file.parent, as_paths(paths), workers
         self._earlier: dict[str, EarlierSplits] = {}
         if splits_from is not None:
             declined = {split for split, size in (("validation", dev), ("test", test)) if size == 0}
             release = Path(splits_from)
             self._earlier = earlier_splits(self._recipe, release, release, declined)
-        self._scratch: Path | None = None
+        self.BUILDER_CONFIGS = _configs_of(self._recipe)
+        self.DEFAULT_CONFIG_NAME = self.BUILDER_CONFIGS[0].name
+        if named and config_name not in self.builder_configs:
+            config_name = _PAIR.sub(r"\2-\1", named.string)
+        if config_name and config_name not in self.builder_configs:
+            asked, known = named.string if named else config_name, ", ".join(self.builder_configs)
+            raise CotextError(f"{self._recipe.name} has no config {asked!r}, only {known}")
         super().__init__(
             cache_dir=str(cache_dir) if cache_dir else None,
             dataset_name=f"cotext_{self._recipe.name}",
-            config_name=config_name or "-".join(next(iter(self._recipe.corpora.values())).pair),
+            config_name=config_name,
             hash=self._inputs_key(),  # without it, `datasets` answers with the rows of old inputs
         )
 
@@ -69,68 +143,88 @@ class RecipeBuilder(datasets.ArrowBasedBuilder):
         if output_dir and Path(output_dir).exists() and any(Path(output_dir).iterdir()):
             raise CotextError(f"{output_dir}: is not empty, and would be wiped; give a new folder")
         self._workers = options.pop("num_proc", None) or self._workers
-        try:
-            with scratch_folder() as self._scratch:
-                super().download_and_prepare(output_dir and os.fspath(output_dir), **options)
-        finally:
-            self._scratch = None
+        super().download_and_prepare(output_dir and os.fspath(output_dir), **options)
 
     def _inputs_key(self) -> str:
         inputs, files, remotes = self._inputs(), set(), []
         for corpus in self._recipe.corpora.values():
             files |= {file for source in corpus.sources for file in inputs.matching(source.paths)}
             downloads = [each for s in inputs.to_download(corpus.sources) for each in s.downloads]
-            remotes += [remotes_of(download, corpus.pair) for download in downloads]
+            remotes += [remotes_of(each, pair) for each in downloads for pair in corpus.pairs]
         digests = {path: file_digest(path) for path in {file.path for file in files}}
         contents = sorted((file.name, digests[file.path]) for file in files)
-        kept = [(e.held_out, e.rows.to_pylist() if e.rows else []) for e in self._earlier.values()]
+        kept = [(e.held_out, [rows.to_pylist() for rows in e.rows]) for e in self._earlier.values()]
         return key_of(self._recipe, contents, remotes, kept, code_version())
 
     def _inputs(self) -> Inputs:
         return Inputs(self._paths, self._recipe_folder)
 
     def _info(self) -> datasets.DatasetInfo:
-        return datasets.DatasetInfo(description=self._recipe.description)
+        return datasets.DatasetInfo(self._recipe.description, features=self.config.features)
 
     def _build(self, folder: Path) -> None:
+        """Every config but the completed ones, which take most of the time and the disk."""
+        recipe, staging = self._recipe, Staging(folder)
+        if recipe.subtitles:
+            recipe = replace(recipe, subtitles=replace(recipe.subtitles, completions=()))
         with start_workers(self._workers) as workers:
-            manifest = run_recipe(
-                self._recipe, self._inputs(), workers, Staging(folder), self._earlier
-            )
-        (folder / _CONFIGS).write_bytes(msgspec.json.encode(manifest.configs))
+            run_recipe(recipe, self._inputs(), workers, staging, self._earlier)
+        (folder / _CONFIGS).write_bytes(msgspec.json.encode(staging.configs))
+
+    def _complete(self, strategy: Completion, built: Path, folder: Path) -> None:
+        from cotext.builders.subtitles.assemble import write_completions
+
+        first, second = self.config.langs
+        name, staging = f"{first}-{second}", Staging(folder)
+        if real := _configs_in(built).get(name):
+            for split, shards in real.splits.items():
+                in_place = [replace(shard, path=str(built / shard.path)) for shard in shards]
+                staging.add(name, split, real.kind, real.langs, in_place)
+        with start_workers(self._workers) as workers:
+            job = Job(self._recipe.seed, self._inputs(), workers, staging, {})
+            write_completions(job, [strategy], (first, second))
+        staging.configs.pop(name, None)
+        (folder / _CONFIGS).write_bytes(msgspec.json.encode(staging.configs))
 
     def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:
-        if folder := self._scratch:  # `datasets` is about to copy the rows
-            self._build(folder)
-        else:  # a stream may be read by other processes, and after this one has ended
-            folder = cached("streams", self._inputs_key(), self._build)
-        configs = msgspec.json.decode((folder / _CONFIGS).read_bytes(), type=dict[str, Config])
-        if self.config.name not in configs:
-            raise CotextError(
-                f"no config {self.config.name!r} was built, only {', '.join(configs)}"
-            )
-        splits = {
-            split: [folder / shard.path for shard in shards]
-            for split, shards in configs[self.config.name].splits.items()
-        }
-        schema = next(read_shards(next(iter(splits.values())))).schema
-        self.info.features = datasets.Features.from_arrow_schema(schema)
-        return [datasets.SplitGenerator(split, {"files": files}) for split, files in splits.items()]
+        # In the cache, as a stream may be read by other processes and after this one has ended.
+        folder = cached("builds", self._inputs_key(), self._build)
+        if strategy := self.config.completion:
+            key = key_of(folder.name, self.config.name)
+            folder = cached("builds", key, partial(self._complete, strategy, folder))
+        if not (config := _configs_in(folder).get(self.config.name)):
+            raise CotextError(f"the input gives no rows for the config {self.config.name!r}")
+        self.info.features = datasets.Features.from_arrow_schema(config.schema)
+        return [
+            datasets.SplitGenerator(split, {"files": [folder / shard.path for shard in shards]})
+            for split, shards in config.splits.items()
+        ]
 
     def _generate_tables(self, files: list[Path]) -> Iterator[tuple[Key, pa.Table]]:
         for number, batch in enumerate(read_shards(files)):
             yield Key(0, number), pa.table(batch)
 
 
+def _configs_in(folder: Path) -> dict[str, Config]:
+    return msgspec.json.decode((folder / _CONFIGS).read_bytes(), type=dict[str, Config])
+
+
 class AbstractsBuilder(RecipeBuilder):
-    """The `abstracts` recipe: `AbstractsBuilder(paths, langs="en,fr")`."""
+    """The `abstracts` recipe: `AbstractsBuilder(paths, langs="en,fr")`.
+
+    The class lists the configs of its paper's languages, and a builder those of its own.
+    """
+
+    BUILDER_CONFIGS = _configs_of(load_recipe(recipe_file("abstracts"), langs="en,fr"))
 
     def __init__(self, paths: Paths, **options: Any) -> None:
         super().__init__("abstracts", paths, **options)
 
 
 class SubtitlesBuilder(RecipeBuilder):
-    """The `subtitles` recipe: `SubtitlesBuilder(paths, langs="en,ru", config_name=...)`."""
+    """The `subtitles` recipe: `SubtitlesBuilder(paths, config_name="en-ru-partial-copy")`."""
+
+    BUILDER_CONFIGS = _configs_of(load_recipe(recipe_file("subtitles"), langs="en,ru"))
 
     def __init__(self, paths: Paths, **options: Any) -> None:
         super().__init__("subtitles", paths, **options)

@@ -5,6 +5,7 @@ import datasets
 import pytest
 
 import cotext
+from cotext.corpora.recipe import BUILT_IN
 from tests.raw_files import build, pubmed, record, rows, sentences, write
 
 
@@ -85,3 +86,36 @@ def test_a_builder_keeps_the_test_set_of_a_release(tmp_path):
         for earlier in (None, release.folder)
     )
     assert pairs_of(kept) == pairs_of(rows(release, "en-fr", "test")) != pairs_of(drawn)
+
+
+def test_configs_and_features_are_known_before_any_build(tmp_path):
+    raw = write(tmp_path / "raw", {"a.xml": "Not read yet."})
+    builder = cotext.AbstractsBuilder(raw, config_name="pt-en", cache_dir=tmp_path / "cache")
+    assert builder.info.features["translation"] == datasets.Translation(["en", "pt"])
+    assert list(builder.builder_configs)[:2] == ["en-pt", "en-pt-documents"]
+    assert "en-ru-partial-copy" in cotext.SubtitlesBuilder.builder_configs
+    with pytest.raises(cotext.CotextError, match="no config 'en-de', only en-fr, "):
+        cotext.AbstractsBuilder(raw, langs="en,fr", config_name="en-de")
+
+
+def test_configs_share_one_build_and_only_the_completion_asked_for_is_made(tmp_path, monkeypatch):
+    monkeypatch.setenv("COTEXT_CACHE", str(tmp_path / "ours"))
+    scenes = BUILT_IN.parent / "sample" / "subtitles" / "scenes.tsv"
+    options = {"langs": "en,ru", "test": 2, "workers": 1}
+    recipe = (
+        write(
+            tmp_path,
+            {"r.toml": 'extends = "subtitles"\nsubtitles.completions = ["random", "full-copy"]'},
+        )
+        / "r.toml"
+    )
+    release = cotext.build(recipe, scenes, output=tmp_path / "release", **options)
+    for name in ("en-ru", "en-ru-random", "ru-monolingual"):
+        builder = cotext.RecipeBuilder(
+            recipe, scenes, config_name=name, cache_dir=tmp_path / "theirs", **options
+        )
+        builder.download_and_prepare()
+        for split, dataset in builder.as_dataset().items():
+            assert list(dataset) == rows(release, name, str(split))
+    made = [folder.name for folder in tmp_path.glob("ours/builds/*/data/*")]
+    assert made.count("en-ru") == made.count("en-ru-random") == 1 and "en-ru-full-copy" not in made
