@@ -23,6 +23,7 @@ COMMANDS = (
     "reproduce",
     "tag",
     "marian",
+    "cache",
 )
 _HOMES = {
     "AbstractsBuilder": "builders.hugging_face",
@@ -31,6 +32,7 @@ _HOMES = {
     "SubtitlesBuilder": "builders.hugging_face",
     "align": "normalizers.alignment.running_text",
     "build": "building",
+    "cache_usage": "pruning",
     "dropped": "release.dropped",
     "export": "release.exports.export",
     "export_candidates": "baselines.contrastive_sets",
@@ -44,6 +46,7 @@ _HOMES = {
     "load_experiment": "baselines.experiment",
     "open_release": "release.reader",
     "open_run": "baselines.runs",
+    "prune_cache": "pruning",
     "publish": "derived.publication",
     "reproduce": "reproduction.reproduce",
     "score_contrastive": "baselines.contrastive_sets",

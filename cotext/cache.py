@@ -1,11 +1,13 @@
 """Finished work, kept outside any release under a key that names all it depends on."""
 
+import atexit
 import errno
 import hashlib
 import os
 import re
 import shutil
 import tempfile
+import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -20,7 +22,8 @@ import xxhash
 from cotext.files import locking, replacing
 
 RECORD = ".contents.json"  # in each entry: what its files were when it was made
-_UNFINISHED = ".unfinished-"
+UNFINISHED = ".unfinished-"
+LEASES = ".leases"  # a folder with a lock for each process that uses the cache
 _PACKAGE = Path(__file__).parent
 # Smaller files are hashed in less time than it takes to doubt their timestamps.
 _REMEMBERED_DIGEST_BYTES = 16 << 20
@@ -50,7 +53,29 @@ def cached(stage: str, key: str, make: Callable[[Path], object]) -> Path:
 
 
 def cache_entry(stage: str, key: str) -> Path:
+    own_lease(cache_folder(), os.getpid())
     return cache_folder() / stage / key
+
+
+@cache
+def own_lease(folder: Path, process: int) -> Path:
+    """Tells `cotext cache --prune` to spare all that is used from now until this process ends."""
+    from filelock import FileLock
+
+    # The folder's time says since when: another process that tries the lock may touch its file.
+    lease = folder / LEASES / uuid.uuid4().hex
+    lock = FileLock(lease / "lock", thread_local=False)
+
+    def end() -> None:
+        if os.getpid() == process:
+            lock.release()
+            shutil.rmtree(lease, ignore_errors=True)
+
+    with suppress(OSError):  # the cache may be read-only
+        lease.mkdir(parents=True)
+        lock.acquire()
+        atexit.register(end)
+    return lease
 
 
 def make_entry(entry: Path, make: Callable[[Path], object]) -> Path:
@@ -58,7 +83,7 @@ def make_entry(entry: Path, make: Callable[[Path], object]) -> Path:
     if is_intact(entry):
         return entry
     entry.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = Path(tempfile.mkdtemp(prefix=_UNFINISHED, dir=entry.parent))
+    unfinished = Path(tempfile.mkdtemp(prefix=UNFINISHED, dir=entry.parent))
     try:
         make(unfinished)
         record = _record_of(unfinished, filter(Path.is_file, unfinished.rglob("*")))
@@ -75,6 +100,8 @@ def is_intact(entry: Path) -> bool:
 
     A large file is read only if its timestamps have moved, as they do when a cache is copied.
     """
+    with suppress(OSError):
+        os.utime(entry)  # its last use, for pruning
     try:
         record = msgspec.json.decode((entry / RECORD).read_bytes(), type=dict[str, _RecordedFile])
         touched = {}
@@ -141,7 +168,7 @@ def _replace_if_damaged(finished: Path, entry: Path) -> None:
     with (
         locking(entry.parent, wait=True),
         tempfile.TemporaryDirectory(
-            prefix=_UNFINISHED, dir=entry.parent, ignore_cleanup_errors=True
+            prefix=UNFINISHED, dir=entry.parent, ignore_cleanup_errors=True
         ) as trash,
     ):
         if not is_intact(entry):
@@ -154,8 +181,9 @@ def _replace_if_damaged(finished: Path, entry: Path) -> None:
 def scratch_folder() -> Iterator[Path]:
     """For files too large for the system's temporary folder, which may be memory."""
     cache_folder().mkdir(parents=True, exist_ok=True)
+    own_lease(cache_folder(), os.getpid())
     with tempfile.TemporaryDirectory(
-        prefix=_UNFINISHED, dir=cache_folder(), ignore_cleanup_errors=True
+        prefix=UNFINISHED, dir=cache_folder(), ignore_cleanup_errors=True
     ) as folder:
         yield Path(folder)
 
