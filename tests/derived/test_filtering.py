@@ -9,6 +9,7 @@ from cotext.commands.cli import main
 from cotext.release.derive import deriving
 from cotext.release.filters.functions import numbers_agree
 from cotext.release.manifest import Tally
+from tests.raw_files import build, pubmed, record, write
 from tests.small_releases import about, files_of, line, nested, pair, row, write_release
 
 PAIRS = [
@@ -88,6 +89,19 @@ def test_a_step_of_ones_own_gives_the_same_release(parent, tmp_path):
     assert own.digest == cotext.filter(parent, where="score > 0.6", output=tmp_path / "x").digest
 
 
+def test_a_recipe_holds_the_same_expression(tmp_path):
+    files, source = {"a.xml": pubmed(record(1), record(2))}, '[[abstracts.sources]]\nname = "a"'
+    where = "position != 1"
+    recipes = {"plain.toml": source, "where.toml": f'where = "{where}"\n{source}'}
+    plain, built = (
+        build(tmp_path / name, files, write(tmp_path, recipes) / f"{name}.toml")
+        for name in ("plain", "where")
+    )
+    assert built.table("en-fr")["position"].to_pylist() == [0, 2, 0, 2]
+    assert built.digest == cotext.filter(plain, where=where, output=tmp_path / "child").digest
+    assert not built.manifest.derivations
+
+
 def test_a_removed_pair_is_nobodys_context(tmp_path):
     first, rude = line("f", 0), line("f", 1, "Damn it.")
     built = [first, rude | line("f", 1, "Damn it.", context=[first]), line("g", 0)]
@@ -115,6 +129,7 @@ def test_a_removed_sentence_is_in_no_monolingual_window(tmp_path):
         ("section == RES", "called 'RES' .text goes in quotes"),
         ("length(heading.de) > 1", "called 'de'"),
         ("section = 'RES'", "is not an expression"),
+        ("score > 1) or (True", "is not an expression"),
         ("", "is not an expression"),
         ("(" * 500 + "1" + ")" * 500, "is not an expression"),
         ("score" + " + 1" * 900 + " > 1", "nested too deeply"),

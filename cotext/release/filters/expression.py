@@ -42,7 +42,8 @@ _ADVICE = "write a condition such as: year >= 2020 and section in ['RES', 'CON']
 class Expression:
     def __init__(self, text: str) -> None:
         try:
-            # In brackets, it may span lines.
+            # In brackets it may span lines. Two kinds show that it does not close them itself.
+            ast.parse(f"[{text}\n]", mode="eval")
             self._tree = ast.parse(f"({text}\n)" if text.strip() else "", mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             raise CotextError(f"{_quoted(text)} is not an expression; {_ADVICE}") from None
