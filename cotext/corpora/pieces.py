@@ -231,7 +231,8 @@ def _claims(
     paired = [(group, pair) for group, pair in claims if has_pair(group, pair)]
     # `a.en` beside `a.pt` alone lacks nothing. A file of no pair stays, for its reader to judge.
     covered, lone = {file for group, _ in paired for file in group}, []
-    for group, pair in claims:
+    names_of = getattr(reader, "id_names", _file_name)  # which has none in a third language
+    for group, pair in sorted(claims, key=lambda claim: not names_of(*claim)):
         if not covered.issuperset(group):
             covered.update(group)
             lone.append((group, pair))

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
 
 import msgspec
 
@@ -127,7 +126,7 @@ def _align_and_draw(
     cue_films = [film for each in parsed for film in each.films]
     training = {(films.of(film.id), film.langs): film for film in cue_films}
 
-    def align_and_sift(learnable: list[str]) -> tuple[Sifted, Iterable[str]]:
+    def align_and_sift(learnable: list[str]) -> tuple[Sifted, *tuple[Iterable[str], ...]]:
         aligned = defaultdict(list)
         for langs in sorted({film.langs for film in cue_films}):
             from cotext.builders.subtitles.align import align_films  # the aligner is slow to import
@@ -138,7 +137,7 @@ def _align_and_draw(
                 aligned[folder].append(links)
         entries = [Parsed(p.source, at) for p in parsed for at in (p.folder, *aligned[p.folder])]
         sifted, candidates = sift(_pairs(corpus, entries), films, plan, corpus)
-        return sifted, chain(*candidates)
+        return sifted, *candidates
 
     return plan.align_and_draw({film for film, _ in training} - set(films.given), align_and_sift)
 

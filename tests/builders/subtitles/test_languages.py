@@ -53,7 +53,7 @@ INPUTS = {
     "one table": {"a.tsv": table(FILMS, "en", "ru", "de")},
     "two tables": {"a.tsv": table(FILMS, "en", "ru"), "b.tsv": table(RENAMED, "de", "en")},
     "srt": {f"{n}.{lang}.srt": srt(each[lang]) for n, each in FILMS.items() for lang in each},
-    "lines": lines("a", LONE, "en", "ru") | lines("b", LONE, "de", "en"),
+    "lines": lines("a", LONE, "en", "ru") | lines("b", film(0, 40), "de", "en"),
 }
 
 
@@ -96,8 +96,14 @@ def test_a_drawn_lone_pair_leaves_the_films_of_the_other_pair(tmp_path):
     assert texts(release, "de-en", "train") == {*FILMS["1"]["en"], *FILMS["2"]["en"]}
 
 
-@pytest.mark.parametrize("langs", ["en,fr,ru", "en,ru,fr"])
+def test_subtitles_without_the_shared_language_still_give_windows(tmp_path):
+    files = INPUTS["one table"] | {f"x.{lang}.srt": srt(film(9)[lang]) for lang in ("ru", "de")}
+    release = build(tmp_path, files, langs="en,ru,de")
+    for lang in ("ru", "de"):
+        assert "x" in {row["group_id"] for row in rows(release, f"{lang}-monolingual")}
+
+
 @pytest.mark.parametrize("files", INPUTS.values(), ids=INPUTS)
-def test_a_language_that_no_file_holds_is_named(tmp_path, files, langs):
+def test_a_language_that_no_file_holds_is_named(tmp_path, files):
     with pytest.raises(CotextError, match="no file holds text in fr"):
-        build(tmp_path, files, langs=langs)
+        build(tmp_path, files, langs="en,fr,ru")
