@@ -18,7 +18,7 @@ from cotext.release.windows import with_slots
 
 _KINDS = {
     "sentence": ("abstracts", "subtitles"),
-    "window": ("subtitles",),
+    "window": ("abstracts", "subtitles"),
     "context": ("subtitles-monolingual",),
 }
 _USED_COLUMNS = {

@@ -150,7 +150,8 @@ def _shards(selection: Selection) -> tuple[str, ...]:
 
 def _postings_of(trained: TrainingSet, selection: Selection) -> Iterator[np.ndarray]:
     is_dialogue, column = selection.kind.startswith("subtitles"), text_column(selection)
-    context = () if trained.layout.form == "sentence" else ("context", "context_origin")
+    has_context = is_dialogue and trained.layout.form != "sentence"  # abstracts store none
+    context = ("context", "context_origin") if has_context else ()
     with progress_bar(desc="hash", total=selection.size, unit=" rows", delay=2, leave=False) as bar:
         for batch in trained.batches(selection, [column, "group_id", *context]):
             films = _films(batch["group_id"]) if is_dialogue else np.zeros(len(batch), np.uint64)
