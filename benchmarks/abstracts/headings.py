@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cotext.builders.abstracts.parse import READERS
-from cotext.builders.abstracts.texts import article_texts, parallel_texts
+from cotext.builders.abstracts.texts import article_texts, kept_sections, parallel_texts
 from cotext.corpora.input_files import find_files
 from cotext.documents import Article, ParallelDocument, Section
 from cotext.normalizers.headings.mapper import HeadingMapper, kind_by_rules
@@ -68,7 +68,7 @@ def sections_in(folder: Path, lang: str) -> Iterator[Section]:
         for files in reader.claim(find_files([folder / name]), langs):
             for record in reader.read(files, langs, True):
                 if isinstance(record, Article):
-                    yield from article_texts(record, langs, mapper)[0][side]
+                    yield from kept_sections(article_texts(record, lang, mapper))
                 elif isinstance(record, ParallelDocument):
                     yield from (pair[side] for pair in parallel_texts(record, langs, mapper))
 

@@ -89,7 +89,7 @@ class Source(Settings, frozen=True, kw_only=True):
 class AbstractsSource(Source, frozen=True, kw_only=True):
     domain: Literal["M", "G"] = "M"
     corpus: CorpusTag | None = None  # the name in upper case unless given
-    monolingual: bool = False  # also take English-only PubMed records and unpaired text files
+    monolingual: bool = False  # also take English-only articles and unpaired text files
 
     @property
     def corpus_tag(self) -> str:
@@ -133,6 +133,7 @@ class Corpus(Settings, frozen=True, kw_only=True):
 class Abstracts(Corpus, frozen=True, kw_only=True):
     sources: tuple[AbstractsSource, ...]
     headings: dict[str, str] = {}
+    bodies: bool = False  # also read the bodies of JATS articles
 
 
 class Subtitles(Corpus, frozen=True, kw_only=True):

@@ -53,6 +53,17 @@ _RAISABLE = re.compile(r"[\d+\-−–=().,/ ]*(?:(?<=\d)m)?|n")
 _WORD_ENDING = re.compile(
     r"st|nd|rd|th|(?:i?[eè]me|[eè]re|er|re|nde|e|[oa]|me|lle)s?|r|TM|MD|[ºªйея]|[\W_]+"
 )
+_COPYRIGHT_NOTICE = re.compile(
+    r"[(\[]?(?:(?:crown )?copyright ?(?:©|\(c\)|:? ?\d{4}\b)|©"
+    r"|\(c\) ?(?:19|20)\d\d\b(?! [a-z]+ [a-z]{3})"
+    r"|this (?:article|work) is protected by copyright|all rights reserved\b"
+    r"|psycinfo database record|published by .{0,60}\b(?:ltd|inc|elsevier|wiley|press|springer)\b"
+    r"|this is an open.access article|tous droits réservés|cet article est protégé par"
+    r"|todos (?:los derechos|os direitos) reservados|alle rechte vorbehalten"
+    r"|tutti i diritti riservati"
+    r"|este art(?:ículo|igo) (?:está|é) protegido por|dieser artikel ist urheberrechtlich)",
+    re.IGNORECASE,
+)
 _WORD = re.compile(r"[^\W_]+")
 _MARKS = re.compile("[\u0300-\u036f]")
 LONGEST_PLACEHOLDER = 120
@@ -110,6 +121,11 @@ def is_placeholder(text: str) -> bool:
     if len(text) > LONGEST_PLACEHOLDER:
         return False
     return placeholder_pattern().fullmatch(" ".join(folded_words(clean(text)))) is not None
+
+
+def is_copyright_notice(sentence: str) -> bool:
+    """Whether a sentence is a publisher's line about rights, and not one on that subject."""
+    return _COPYRIGHT_NOTICE.match(sentence) is not None
 
 
 def folded_words(text: str) -> list[str]:

@@ -32,6 +32,7 @@ _AUTHORITY = re.compile(
     r"(?:\([^()]+\) )?(?:[A-Z][\w.-]*\.? (?:ex |& |et )?){0,3}[A-Z][\w.-]*$"
 )
 _SUBSTANCE = re.compile(r"[a-zà-ÿ-]{3,}(?:ase|[cdlmnrstx]in[ae]?)|.*[α-ω]")  # lipase A, cyclin E
+_CLAUSE_SIGNS = re.compile(r"[;；()\[\]（）【】“”]")
 _UNIT = re.compile(r"[°º˚/\d][A-Z]$")
 _METRIC_UNITS = frozenset(("mm", "cm", "km", "mg", "kg", "ml", "ms", "min"))
 _PLAIN_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -65,6 +66,17 @@ def split_sentences(text: str, lang: str, spoken: bool = False) -> list[str]:
             sentences.append(text[start : ending.start("space")])
             start = ending.end()
     return [*sentences, text[start:]] if text else []
+
+
+def split_clauses(sentence: str) -> list[str]:
+    """Cuts after each semicolon outside brackets, with which Chinese joins whole sentences."""
+    clauses, start, depth = [], 0, 0
+    for sign in _CLAUSE_SIGNS.finditer(sentence):
+        depth = max(depth + (sign[0] in "([（【“") - (sign[0] in ")]）】”"), 0)
+        if sign[0] in ";；" and not depth:
+            clauses.append(sentence[start : sign.end()].strip())
+            start = sign.end()
+    return list(filter(None, [*clauses, sentence[start:].strip()]))
 
 
 def opens_sentence(text: str, position: int, lang: str) -> bool:

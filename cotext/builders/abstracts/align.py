@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from cotext.builders.abstracts import tables
 from cotext.builders.abstracts.rows import pair_rows, screened_pairs
 from cotext.builders.abstracts.select import Entry, SelectedDocuments
+from cotext.builders.abstracts.structure import align_stretches, stretches_of, with_clauses
 from cotext.builders.abstracts.tables import PairRow, batch_of, file_of
 from cotext.builders.abstracts.texts import Bitext
 from cotext.builders.batch_files import BatchWriter, CachedBatch, cached_batches
@@ -19,9 +20,7 @@ from cotext.builders.executors import Task
 from cotext.builders.job import Job
 from cotext.builders.lexicons import cached_lexicon, load_lexicon, sample_size
 from cotext.cache import cache_entry, key_of
-from cotext.documents import Bead, Langs, Side
-from cotext.normalizers.alignment import align_documents
-from cotext.normalizers.headings.parts import side_of
+from cotext.documents import Langs
 
 _BITEXT = msgspec.msgpack.Decoder(Bitext)
 _WORK_A_BYTE = 2  # the cache is compressed
@@ -51,7 +50,7 @@ def learn(
             bitexts.update(zip(indices[wanted].tolist(), texts, strict=True))
     sample = [bitexts[index] for index in chosen.tolist()]
     return cached_lexicon(
-        sample, lambda: [pair for each in sample for pair in _stretches(_BITEXT.decode(each))]
+        sample, lambda: [pair for each in sample for pair in stretches_of(*_decoded(each, langs))]
     )
 
 
@@ -71,25 +70,15 @@ def align(job: Job, parsed: Sequence[Entry], lexicon: Path, langs: Langs) -> lis
 
 
 def _align_batch(batch: CachedBatch, lexicon: Path, langs: Langs, folder: Path) -> None:
-    numbers, encoded = batch.read().to_pydict().values()
-    bitexts = list(map(_BITEXT.decode, encoded))
-    stretches = list(map(_stretches, bitexts))
-    flat = [pair for each in stretches for pair in each]
-    aligned = iter(align_documents(flat, load_lexicon(lexicon)))
+    learnt = load_lexicon(lexicon)
     rows: list[PairRow] = []
-    for number, bitext, own in zip(numbers, bitexts, stretches, strict=True):
-        beads: list[Bead] = []
-        src = tgt = 0
-        for first, second in own:
-            beads += [bead.shifted(src, tgt) for bead in next(aligned)]
-            src, tgt = src + len(first.sentences), tgt + len(second.sentences)
+    for number, encoded in zip(*batch.read().to_pydict().values(), strict=True):
+        bitext = _decoded(encoded, langs)
+        beads = align_stretches(stretches_of(*bitext), learnt, langs)
         rows += pair_rows(number, bitext, beads, langs)
     with BatchWriter(folder) as writer:
         writer.write(file_of(tables.PAIRS, langs), screened_pairs(batch_of(PairRow, rows), langs))
 
 
-def _stretches(bitext: Bitext) -> list[tuple[Side, Side]]:
-    """The titles and the abstracts: a title is never paired with a sentence of an abstract."""
-    titles = [side_of([each for each in side if each.tag == "H1"]) for side in bitext]
-    abstracts = [side_of([each for each in side if each.tag != "H1"]) for side in bitext]
-    return [(one, other) for one, other in (titles, abstracts) if one.sentences or other.sentences]
+def _decoded(bitext: bytes, langs: Langs) -> Bitext:
+    return with_clauses(_BITEXT.decode(bitext), langs)

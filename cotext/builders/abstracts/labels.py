@@ -1,10 +1,10 @@
-"""Moves a title or an abstract that is under the wrong language's label to its own language."""
+"""Moves a title, abstract or body that is under the wrong language's label to its own language."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from cotext.documents import Article, Division
+from cotext.documents import Article, BodyParagraph, Division
 from cotext.normalizers.languages import detect_language, is_wrong_language
 
 Text = TypeVar("Text")
@@ -15,14 +15,20 @@ def relabelled(article: Article, langs: Collection[str]) -> Article:
     """A text never displaces one that is rightly labelled, and moves only to one of `langs`."""
     abstracts = _moved(article.abstracts, _opening, langs)
     titles = _moved(article.titles, str, langs)
-    if abstracts is article.abstracts and titles is article.titles:
+    bodies = article.bodies and _moved(article.bodies, _sample, langs)
+    if abstracts is article.abstracts and titles is article.titles and bodies is article.bodies:
         return article
-    return replace(article, titles=titles, abstracts=abstracts)
+    return replace(article, titles=titles, abstracts=abstracts, bodies=bodies)
 
 
 def _opening(divisions: Sequence[Division]) -> str:
     texts = (passage.text for division in divisions for passage in division.passages)
     return " ".join(texts)[:CHARACTERS_TO_CHECK]
+
+
+def _sample(body: Sequence[BodyParagraph]) -> str:
+    """The openings of paragraphs all through it, since any one may be a quotation."""
+    return " ".join(each.text[:CHARACTERS_TO_CHECK] for each in body[:: len(body) // 5 + 1])
 
 
 def _moved(

@@ -1,6 +1,8 @@
 """Sections and beads to rows, and rows to what is wrong with them and the keys of their text."""
 
 from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -8,6 +10,7 @@ import pyarrow.compute as pc
 
 from cotext.builders.abstracts.tables import (
     SIDES,
+    STRUCTURE,
     PairRow,
     SentenceRow,
     schema_for,
@@ -33,13 +36,20 @@ def pair_rows(
     sides = list(map(sentences_of, bitext))
     spaces = ["" if lang in WRITTEN_WITHOUT_SPACES else " " for lang in langs]
     # English headings are the best known, and the scheme's own.
-    parts = parts_of(beads, bitext, leader=int(langs[1] == "en"))
+    leader = int(langs[1] == "en")
+    paragraphs = [number for section in bitext[leader] for number in section.paragraphs]
+    parts = parts_of(beads, bitext, leader)
     for position, (bead, part) in enumerate(zip(beads, parts, strict=True)):
         first = spaces[0].join([sides[0][index] for index in bead.src])
         second = spaces[1].join([sides[1][index] for index in bead.tgt])
+        place: tuple[Any, ...] = ()
+        if part:
+            place = part.tag, part.origin, part.number, *part.headings
+        if part and part.tag != "US":
+            paragraph = paragraphs[(bead.tgt if leader else bead.src)[0]] if paragraphs else None
+            place += (part.division, *part.heading_paths, paragraph)
         score = bead.score if scored else None
-        section = (part.tag, part.origin, part.number, *part.headings) if part else ()
-        yield PairRow(number, position, bead.numbers, first, second, bead.shape, score, *section)
+        yield PairRow(number, position, bead.numbers, first, second, bead.shape, score, *place)
 
 
 def line_pairs(
@@ -54,7 +64,7 @@ def line_pairs(
         **dict(zip(SIDES, texts, strict=True)),
     }
     constants = {"bead": "1-1", "section": "US", "section_origin": "none", "part": 0}
-    schema = schema_for(PairRow)
+    schema = pa.schema(field for field in schema_for(PairRow) if field.name not in STRUCTURE)
     for field in (field for field in schema if field.name not in columns):
         columns[field.name] = pa.repeat(
             pa.scalar(constants.get(field.name), field.type), len(numbers)
@@ -63,11 +73,11 @@ def line_pairs(
 
 
 def sentence_rows(number: int, sections: Sequence[Section], start: int) -> Iterator[SentenceRow]:
-    sentences = [(text, n, each) for n, each in enumerate(sections) for text in each.sentences]
-    for position, (text, part, section) in enumerate(sentences, start):
-        yield SentenceRow(
-            number, position, text, section.tag, section.origin, part, section.heading
-        )
+    positions = count(start)
+    for part, each in enumerate(sections):
+        section = each.tag, each.origin, part, each.heading, each.division, each.heading_path
+        for text, paragraph in zip(each.sentences, each.paragraphs, strict=True):
+            yield SentenceRow(number, next(positions), text, *section, paragraph)
 
 
 def screened_pairs(pairs: pa.RecordBatch, langs: Langs, pivot: str | None = None) -> pa.RecordBatch:

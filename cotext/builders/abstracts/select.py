@@ -19,11 +19,19 @@ from cotext.builders.splits.plan import TRAIN, HeldOut
 from cotext.corpora.drop_reasons import DropReason
 from cotext.corpora.pieces import languages_of
 from cotext.corpora.recipe import AbstractsSource
-from cotext.documents import DELETION, EXCLUSION, Langs, Metadata
+from cotext.documents import DELETION, EXCLUSION, UNREADABLE, Langs, Metadata
 from cotext.normalizers.versions import ARTICLE_VERSIONS, SentenceKeys
 
 _NUMBER_BITS = 36 + PAIR_BITS
-_DOCUMENT_COLUMNS = ["ordinal", "source", "own_id", "license", "original", "parallel_sentences"]
+_DOCUMENT_COLUMNS = [
+    "ordinal",
+    "source",
+    "own_id",
+    "license",
+    "original",
+    "domain",
+    "parallel_sentences",
+]
 _RECORDS = pa.schema(
     [
         *schema_for(RecordRow),
@@ -126,6 +134,12 @@ def read_exclusions(engine: Engine) -> pa.Table:
     """The `source` and the `own_id` of each line of the lists of ids to exclude."""
     query = f"SELECT source, own_id FROM listed WHERE dropped = '{EXCLUSION}'"
     return engine.sql(query).to_arrow_table()
+
+
+def read_unreadable(engine: Engine) -> dict[str, str]:
+    """The files of one article that cannot be read, each with the cause."""
+    query = f"SELECT own_id, cause FROM listed WHERE dropped = '{UNREADABLE}' ORDER BY ordinal"
+    return dict(engine.sql(query).fetchall())
 
 
 def names_of(records: pa.RecordBatch) -> tuple[pa.Array, np.ndarray]:

@@ -18,6 +18,7 @@ from cotext.builders.abstracts.select import (
     SelectedDocuments,
     read_exclusions,
     read_records,
+    read_unreadable,
     select,
 )
 from cotext.builders.abstracts.tables import file_of
@@ -34,6 +35,7 @@ from cotext.normalizers.headings.mapper import HeadingMapper
 
 # Reading these is a small part of parsing them, so several workers can each read one large file.
 _CHEAP_TO_READ = {"bioc", "lines", "tsv"}
+_AN_ARTICLE_A_FILE = {"jats", "revman"}
 _BYTES_WORTH_A_SHARE = 4 << 20
 _UNITS = ("documents", "titles and abstracts", "pairs", "monolingual sentences")
 
@@ -49,6 +51,11 @@ def build(job: Job, corpus: Abstracts, pieces: list[Piece]) -> None:
         parsed = _parse(job, corpus, pieces)
         with showing_progress(engine, "select"):
             records, exclusions = read_records(engine, parsed, counts), read_exclusions(engine)
+        single_files = sum(
+            len(piece.files) for piece in pieces if piece.format in _AN_ARTICLE_A_FILE
+        )
+        if single_files:
+            job.skip_unreadable(read_unreadable(engine), single_files)
     excluded_ids = exclusions["own_id"].combine_chunks()
     selection = select(records, excluded_ids, corpus.pairs, job.earlier["abstracts"], counts)
     lone_pairs = [
@@ -90,9 +97,9 @@ def build(job: Job, corpus: Abstracts, pieces: list[Piece]) -> None:
                 )
 
     for langs, batches in by_pair.items():
-        write_pairs(job, batches, selection, langs)
+        write_pairs(job, batches, selection, langs, corpus.bodies)
     for lang, batches in by_lang.items():
-        write_sentences(job, batches, selection, lang)
+        write_sentences(job, batches, selection, lang, corpus.bodies)
     for split in in_order({split for batch in decided for split in batch.splits}):
         job.staging.write_metadata(split, metadata_rows(decided, split, selection))
     job.staging.write_dropped(dropped_batches(parsed, decided, selection))
@@ -103,7 +110,9 @@ def _parse(job: Job, corpus: Abstracts, pieces: list[Piece]) -> list[Entry]:
     entries, tasks = [], []
     for place, share in _shares(pieces, job.workers.count):
         source = cast(AbstractsSource, pieces[place].source)
-        settings = ParseSettings(corpus.pairs, corpus.pivot, corpus.headings, source.monolingual)
+        settings = ParseSettings(
+            corpus.pairs, corpus.pivot, corpus.headings, source.monolingual, corpus.bodies
+        )
         tasks.append(job.parse_task(pieces[place], parse_piece, settings, share))
         entries.append(Entry(tasks[-1].entry, place, source))
     job.workers.fill("parse", tasks)

@@ -6,19 +6,23 @@ paragraphs and section tags are evidence for the aligner, which may pair across 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
+from cotext.builders.abstracts.texts import Bitext
 from cotext.documents import Bead, Langs, Section, Side
 from cotext.normalizers import alignment
 from cotext.normalizers.headings.parts import side_of
+from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES
 from cotext.normalizers.numerals import with_digits
+from cotext.normalizers.sentences import split_clauses
 
 Stretch = tuple[Side, Side]
 _DIVISIONS = ("title", "abstract", "body", "caption")
 _SECTIONS_AHEAD = 12  # in which a section's counterpart is looked for, so that time stays linear
 _LENGTH_TOLERANCE = 0.2
 _LENGTH_SLACK = 15  # characters
+_MOST_SENTENCES_FOR_ONE = 1.2  # on average, before semicolons are taken for sentence ends
 _LIKELY = 0.5
 
 
@@ -28,6 +32,17 @@ class _Boundary(NamedTuple):
     kind: tuple[str, int]  # its tag and depth
     near: tuple[int, ...]  # the sentence and the paragraph before it, and those after
     sections: tuple[int, int]  # the one before, and its own
+
+
+def with_clauses(bitext: Bitext, langs: Langs) -> Bitext:
+    """Divides Chinese or Japanese at semicolons, where the other side has many more sentences."""
+    sides = list(bitext)
+    for side, lang in enumerate(langs):
+        if lang in WRITTEN_WITHOUT_SPACES:
+            own, other = (sum(len(each.sentences) for each in bitext[n]) for n in (side, 1 - side))
+            if other > _MOST_SENTENCES_FOR_ONE * own:
+                sides[side] = list(map(_in_clauses, bitext[side]))
+    return sides[0], sides[1]
 
 
 def stretches_of(first: Sequence[Section], second: Sequence[Section]) -> list[Stretch]:
@@ -60,6 +75,19 @@ def align_stretches(
         beads += [bead.shifted(src, tgt) for bead in own] if src or tgt else own
         src, tgt = src + len(stretch[0].sentences), tgt + len(stretch[1].sentences)
     return beads
+
+
+def _in_clauses(section: Section) -> Section:
+    if section.division == "title":
+        return section
+    clauses = list(map(split_clauses, section.sentences))
+    return replace(
+        section,
+        sentences=tuple(chain(*clauses)),
+        paragraphs=tuple(
+            n for n, own in zip(section.paragraphs, clauses, strict=True) for _ in own
+        ),
+    )
 
 
 def _by_paragraph(sections: Sequence[Section]) -> Side:

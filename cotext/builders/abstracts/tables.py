@@ -10,6 +10,7 @@ from cotext.corpora.recipe import MAX_LANGUAGES
 # The files of a cache entry. Monolingual sentences are in one named after their language.
 RECORDS, DROPPED_TEXTS = "records", "dropped_texts"
 TO_ALIGN, PAIRS, LONE_PAIRS = "to_align", "pairs", "lone_pairs"  # one for each pair of languages
+STRUCTURE = ("division", "first_path", "second_path", "paragraph")  # which lines lack
 SIDES = ("first", "second")
 # A record gives a document for each pair of languages, whose index is the low bits of `number`.
 PAIR_BITS = (MAX_LANGUAGES - 1).bit_length()
@@ -30,6 +31,8 @@ class RecordRow(NamedTuple):
     original: str | None = None
     languages: str | None = None
     parallel_sentences: int | None = None
+    domain: str | None = None  # where the article's own outranks its source's
+    cause: str | None = None  # for a file that cannot be read
     text_reasons: Sequence[str | None] | None = None  # why each title and abstract was dropped
     year: int | None = None  # and the other fields of `Metadata`
     title: str | None = None
@@ -54,6 +57,10 @@ class PairRow(NamedTuple):
     part: int | None = None
     first_heading: str | None = None
     second_heading: str | None = None
+    division: str | None = None
+    first_path: Sequence[str | None] | None = None  # of headings, and as long as the second
+    second_path: Sequence[str | None] | None = None
+    paragraph: int | None = None
 
 
 class SentenceRow(NamedTuple):
@@ -64,10 +71,13 @@ class SentenceRow(NamedTuple):
     section_origin: str
     part: int
     heading: str | None
+    division: str
+    heading_path: Sequence[str]
+    paragraph: int
 
 
 class DroppedTextRow(NamedTuple):
-    """A title or an abstract."""
+    """A title, an abstract or a body."""
 
     number: int
     name: str  # such as `title`
@@ -83,8 +93,9 @@ class BitextRow(NamedTuple):
 
 _NOT_STRINGS = {
     **dict.fromkeys(("number", "parallel_sentences"), pa.int64()),
-    **dict.fromkeys(("version", "position", "part", "year"), pa.int32()),
+    **dict.fromkeys(("version", "position", "part", "year", "paragraph"), pa.int32()),
     **dict.fromkeys(("identifiers", "text_reasons", "authors", "subjects"), pa.list_(pa.string())),
+    **dict.fromkeys(("first_path", "second_path", "heading_path"), pa.list_(pa.string())),
     "score": pa.float32(),
     "bitext": pa.binary(),
 }

@@ -28,11 +28,11 @@ _LONGEST_BARE_HEADING = 40
 
 
 def body_sections(
-    paragraphs: Sequence[BodyParagraph], lang: str, mapper: HeadingMapper, first_paragraph: int = 0
+    paragraphs: Sequence[BodyParagraph], lang: str, mapper: HeadingMapper
 ) -> list[Section]:
     """A section for each run of paragraphs, or of captions, under the same headings."""
     sections = []
-    number = first_paragraph
+    number = 0
     headed = _with_bare_headings(paragraphs, lang, mapper)
     for (headings, is_caption), run in groupby(headed, lambda p: (p.headings, p.is_caption)):
         sentences: list[str] = []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from cotext.documents import Bead, Section, SectionOrigin, SectionTag, Side
+from cotext.documents import Bead, DivisionName, Section, SectionOrigin, SectionTag, Side
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +14,8 @@ class Part:
     tag: SectionTag
     origin: SectionOrigin
     headings: tuple[str | None, str | None]
+    division: DivisionName
+    heading_paths: tuple[tuple[str | None, ...], ...]  # of one length, filled with None
 
 
 def side_of(sections: Sequence[Section]) -> Side:
@@ -63,9 +65,12 @@ def _start_part(sections: list[Section], starting: list[int], before: Part | Non
     in_force = [side in starting or sections[side].tag == chosen.tag for side in (0, 1)]
     both_headed = all(in_force) and all(section.origin == "heading" for section in sections)
     first, second = (sections[side].heading if in_force[side] else None for side in (0, 1))
+    paths = [sections[side].heading_path * in_force[side] for side in (0, 1)]
     return Part(
         number=before.number + 1 if before else 0,
         tag=chosen.tag,
         origin="counterpart" if chosen.origin == "heading" and not both_headed else chosen.origin,
         headings=(first, second),
+        division=chosen.division,
+        heading_paths=tuple(own + (None,) * (max(map(len, paths)) - len(own)) for own in paths),
     )

@@ -23,10 +23,12 @@ class _Draft:
     paragraphs: list[tuple[int, str]] = field(default_factory=list)
 
 
-def split_sections(passages: Sequence[Passage], lang: str, mapper: HeadingMapper) -> list[Section]:
+def split_sections(
+    passages: Sequence[Passage], lang: str, mapper: HeadingMapper, first_paragraph: int = 0
+) -> list[Section]:
     """The sections of one abstract in one language, their headings taken out of the text."""
     passages = [_clean_passage(passage) for passage in passages]
-    outline = _Outline(lang, mapper)
+    outline = _Outline(lang, mapper, first_paragraph)
     found = find_run_in_headings(passages, lang, mapper)
     for passage, run_ins in zip(passages, found, strict=True):
         outline.start_paragraph(passage)
@@ -42,12 +44,12 @@ def split_sections(passages: Sequence[Passage], lang: str, mapper: HeadingMapper
 class _Outline:
     """Gathers headings and the text under them, in reading order."""
 
-    def __init__(self, lang: str, mapper: HeadingMapper) -> None:
+    def __init__(self, lang: str, mapper: HeadingMapper, first_paragraph: int) -> None:
         self._lang = lang
         self._mapper = mapper
         self._drafts = [_Draft(None)]
         self._has_sections = False
-        self._paragraph = -1
+        self._paragraph = first_paragraph - 1
         self._labelled = self._drafts[0]  # the section that a label opened, while it lasts
 
     def start_paragraph(self, passage: Passage) -> None:
@@ -107,7 +109,15 @@ class _Outline:
             own = [text] if draft.tag == "H1" else split_sentences(text, self._lang)
             sentences += own
             numbers += [number] * len(own)
-        return Section(draft.heading, draft.tag, draft.origin, tuple(sentences), tuple(numbers))
+        path = (draft.heading,) if draft.heading else ()
+        return Section(
+            draft.heading,
+            draft.tag,
+            draft.origin,
+            tuple(sentences),
+            tuple(numbers),
+            heading_path=path,
+        )
 
 
 def _clean_passage(passage: Passage) -> Passage:
