@@ -29,7 +29,7 @@ from cotext.release.writer import shard_prefix
 _KIND = "subtitles"
 
 
-class _RowGroup(NamedTuple):
+class _TrainingRowGroup(NamedTuple):
     """Training rows with real context, in a shard that is already written."""
 
     file: Path
@@ -72,18 +72,22 @@ def write_completions(job: Job, strategies: Sequence[Completion], langs: Langs) 
                 staging.add(config, split, _KIND, langs, copies)
 
 
-def _row_groups(files: Sequence[Path]) -> Iterator[_RowGroup]:
+def _row_groups(files: Sequence[Path]) -> Iterator[_TrainingRowGroup]:
     first = 0
     for file in files:
         metadata = pq.read_metadata(file)
         for number in range(metadata.num_row_groups):
             count = metadata.row_group(number).num_rows
-            yield _RowGroup(file, metadata, number, first, count)
+            yield _TrainingRowGroup(file, metadata, number, first, count)
             first += count
 
 
 def _completed(
-    strategy: Completion, pool: Pool, seed: int, matches: np.ndarray | None, group: _RowGroup
+    strategy: Completion,
+    pool: Pool,
+    seed: int,
+    matches: np.ndarray | None,
+    group: _TrainingRowGroup,
 ) -> pa.RecordBatch:
     with pq.ParquetFile(group.file, metadata=group.metadata) as shard:
         rows = pa.concat_batches(shard.read_row_group(group.number).to_batches())

@@ -12,7 +12,7 @@ from cotext.corpora.readers.subtitles.links import SIDES, ContrastiveSet
 from cotext.normalizers.bulk import hashes_of, joined, without_spaces
 from cotext.normalizers.fingerprints import is_among
 
-Texts = dict[str, pa.Array]  # by language
+TextsByLanguage = dict[str, pa.Array]
 
 
 class Sentences:
@@ -29,7 +29,9 @@ class Sentences:
         return is_among(hashes_of(without_spaces(texts)), self._keys)
 
 
-def last_pairs(rows: Sequence[SplitRows], sets: Sequence[ContrastiveSet]) -> Iterator[Texts]:
+def last_pairs(
+    rows: Sequence[SplitRows], sets: Sequence[ContrastiveSet]
+) -> Iterator[TextsByLanguage]:
     """The last sentences of all held-out examples, with every contrastive candidate's."""
     for some in rows:
         if some.split != TRAIN:
@@ -39,7 +41,7 @@ def last_pairs(rows: Sequence[SplitRows], sets: Sequence[ContrastiveSet]) -> Ite
         yield dict(zip(each.direction, map(pa.array, zip(*pairs, strict=True)), strict=True))
 
 
-def count_shared(rows: Sequence[SplitRows], held: Sequence[Texts]) -> Counter[str]:
+def count_shared(rows: Sequence[SplitRows], held: Sequence[TextsByLanguage]) -> Counter[str]:
     """By source, the training pairs that end a held-out example too. They stay."""
     pairs = Sentences([joined(each[min(each)], "\t", each[max(each)]) for each in held])
     shared: Counter[str] = Counter()

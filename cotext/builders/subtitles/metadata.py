@@ -40,7 +40,8 @@ def merge_metadata(found: Iterable[FilmMetadata], films: Films) -> dict[str, Fil
 def write_metadata(
     staging: Staging, configs: Sequence[str], known: Mapping[str, FilmMetadata]
 ) -> None:
-    schema, files = metadata_schema(), defaultdict(list)
+    schema = metadata_schema()
+    files: dict[str, list[Path]] = defaultdict(list)
     for config in filter(None, map(staging.configs.get, configs)):
         for split, shards in config.splits.items():
             files[split] += [staging.folder / shard.path for shard in shards]

@@ -21,12 +21,12 @@ from cotext.corpora.readers.subtitles import READERS
 from cotext.corpora.readers.subtitles.links import (
     LINKS_IN_A_BATCH,
     ContrastiveSet,
+    CorpusPart,
     Counted,
     Film,
     FilmMetadata,
     Found,
     Links,
-    Part,
     Skipped,
 )
 from cotext.corpora.recipe import Source, Subtitles
@@ -89,7 +89,8 @@ def parse(job: Job, corpus: Subtitles, pieces: Sequence[Piece], counts: DropCoun
 
     merged = [_merged(some, corpus) for some in _sharing_files(pieces)]
     wholes = list(run("parse", [job.parse_task(piece, _parse, calls) for piece, calls in merged]))
-    tasks, files_read = [], set()
+    tasks = []
+    files_read: set[InputFile] = set()
     for (piece, _), (folder, index) in zip(merged, wholes, strict=True):
         files_read.update(() if index.parts else piece.files)
         for given, places in index.parts:
@@ -136,11 +137,13 @@ def _merged(pieces: Sequence[Piece], corpus: Subtitles) -> tuple[Piece, list[_Re
 
 
 def _parse(piece: Piece, readings: Sequence[_Reading], key: str, folder: Path) -> None:
-    def read(places: list[int], langs: tuple[str, ...], monolingual: list[str]) -> Iterable[Found]:
-        files = tuple(piece.files[place] for place in places)
-        return READERS[piece.format].read(files, langs, monolingual)
+    def found() -> Iterator[tuple[tuple[str, ...], Found]]:
+        for places, langs, monolingual in readings:
+            files = tuple(piece.files[place] for place in places)
+            for each in READERS[piece.format].read(files, langs, monolingual):
+                yield langs, each
 
-    save(((each.langs, found) for each in readings for found in read(*each)), folder)
+    save(found(), folder)
 
 
 def _parse_part(whole: Path, piece: Piece, given: str, key: str, folder: Path) -> None:
@@ -168,7 +171,7 @@ def save(found: Iterable[tuple[tuple[str, ...], Found]], folder: Path) -> None:
                     own, lengths = films[first, second], [len(s.sentences) for s in each.sides]
                     index.films.append(((first, second), len(own), each.id, lengths))
                     own.append(each)
-                case Part():
+                case CorpusPart():
                     # Named by its content, which thus becomes part of its task's key.
                     index.parts.append((name := xxh3_128_hexdigest(each.given), each.files))
                     (folder / name).write_bytes(each.given)

@@ -14,7 +14,7 @@ from cotext.builders.subtitles.contrastive import write_sets
 from cotext.builders.subtitles.documents import Documents
 from cotext.builders.subtitles.drops import record_drops
 from cotext.builders.subtitles.films import Films, find_films
-from cotext.builders.subtitles.held_out import Sentences, Texts, count_shared, last_pairs
+from cotext.builders.subtitles.held_out import Sentences, TextsByLanguage, count_shared, last_pairs
 from cotext.builders.subtitles.metadata import merge_metadata, write_metadata
 from cotext.builders.subtitles.parse import Parsed, links_file, parse
 from cotext.builders.subtitles.select import Sifted, select_pairs, select_windows, sift
@@ -150,7 +150,11 @@ def _too_recent(corpus: Subtitles, metadata: Mapping[str, FilmMetadata]) -> list
 
 
 def _refuse_if_empty(
-    job: Job, corpus: Subtitles, counts: DropCounts, rows: Sequence[SplitRows], held: list[Texts]
+    job: Job,
+    corpus: Subtitles,
+    counts: DropCounts,
+    rows: Sequence[SplitRows],
+    held: list[TextsByLanguage],
 ) -> None:
     # Text in one language is a release only where nothing was meant to be paired.
     tallies = counts.tallies()

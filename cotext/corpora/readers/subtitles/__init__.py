@@ -2,7 +2,7 @@
 
 Each reader has `claim`, which `cotext.corpora.pieces` describes, and
 `read(files, langs, monolingual)`, which yields `links.Found`: the pairs in `langs`, and the text of
-each language in `monolingual`. One that yields a `Part` also has `read_part(files, given)`.
+each language in `monolingual`. One that yields a `CorpusPart` also has `read_part(files, given)`.
 A reader of `ALL_LANGUAGES` gets them all as `langs`, and pairs the first with each of the others.
 """
 

@@ -37,12 +37,12 @@ class _Translations(msgspec.Struct):
     semi_correct: list[str] = msgspec.field(name="semi-correct", default_factory=list)
 
 
-class _Block(msgspec.Struct):
+class _ExampleBlock(msgspec.Struct):
     """In DiscEvalMT: one source with several translations, or `examples` that have one each."""
 
     src: list[str] = []
     trg: list[_Translations] | _Translations = []
-    examples: list["_Block"] = []
+    examples: list["_ExampleBlock"] = []
 
     def items(self) -> Iterator[_Item]:
         for each in self.trg if isinstance(self.trg, list) else [self.trg]:
@@ -105,7 +105,9 @@ def read_set(file: InputFile) -> ContrastiveSet:
 def _decode(file: InputFile) -> tuple[list[_Item], str]:
     """The items in the order of their authors' scorer, and the format's usual target language."""
     try:
-        items = msgspec.json.decode(file.text(_MAX_BYTES), type=list[_Item] | dict[int, _Block])
+        items = msgspec.json.decode(
+            file.text(_MAX_BYTES), type=list[_Item] | dict[int, _ExampleBlock]
+        )
     except msgspec.DecodeError as error:
         raise file.error(f"not a contrastive set: {error}") from None
     lang = "ru"

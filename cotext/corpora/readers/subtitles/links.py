@@ -85,7 +85,7 @@ class ContrastiveSet:
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class CorpusPart:
     """Some films of a corpus too large for one task, which `read_part` reads in another."""
 
     files: list[int]  # among those that `read` was given
@@ -112,7 +112,7 @@ class Skipped:
         return cls(file.name, cause, not isinstance(error, WrongLanguageError))
 
 
-Found = Links | Film | FilmMetadata | ContrastiveSet | Part | Counted | Skipped
+Found = Links | Film | FilmMetadata | ContrastiveSet | CorpusPart | Counted | Skipped
 
 
 def links_of(first: pa.Array, second: pa.Array | None, **columns: Any) -> pa.Table:

@@ -14,7 +14,14 @@ from cotext.corpora.language_labels import (
     require_language,
 )
 from cotext.corpora.pieces import Files
-from cotext.corpora.readers.subtitles.links import Counted, Found, Links, Part, Skipped, links_of
+from cotext.corpora.readers.subtitles.links import (
+    CorpusPart,
+    Counted,
+    Found,
+    Links,
+    Skipped,
+    links_of,
+)
 from cotext.corpora.readers.subtitles.opus_alignments import (
     LinkGroup,
     UnreadableFilmError,
@@ -57,7 +64,7 @@ _SENTENCES_TO_SCREEN = 12
 
 
 class _LinkedFilms(msgspec.Struct):
-    """What a `Part` of pairs is given. One of monolingual text is given nothing."""
+    """What a `CorpusPart` of pairs is given. One of monolingual text is given nothing."""
 
     alignment: str  # its name
     langs: Sequence[str]
@@ -77,9 +84,9 @@ def read(files: Files, langs: Sequence[str], monolingual: Sequence[str]) -> Iter
     shelf, places = shelve(list(documents)), {file: place for place, file in enumerate(files)}
     used: set[DocumentName] = set()
 
-    def part(names: Sequence[DocumentName], given: bytes) -> Part:
+    def part(names: Sequence[DocumentName], given: bytes) -> CorpusPart:
         used.update(names)
-        return Part([places[shelf[name]] for name in names], given)
+        return CorpusPart([places[shelf[name]] for name in names], given)
 
     for alignment in (file for file in files if file not in documents):
         if not shelf:
