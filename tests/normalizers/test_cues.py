@@ -123,6 +123,7 @@ def test_a_sentence_goes_on_while_another_speaker_talks_over_it():
         ("ar", ["هل دفعت؟", ".نعم"], ["هل دفعت؟", "نعم."]),
         ("zh", ["走吧。", "好。", "我在NASA工作"], ["走吧。", "好。", "我在NASA工作"]),
         ("zh", ["-你好 -再见"], ["你好", "再见"]),
+        ("fi", ["Jos sataa, -", "jään kotiin."], ["Jos sataa, jään kotiin."]),
         ("ja", ["＜冷えた。＞", "（ドアの音）"], ["冷えた。"]),
     ],
 )

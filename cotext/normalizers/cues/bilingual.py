@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from cotext.documents import Bead, Cue, Side
+from cotext.normalizers.cues.marks import is_closed
 from cotext.normalizers.language_id.model import identifier
 from cotext.normalizers.languages import is_wrong_language
 
@@ -14,6 +15,7 @@ _OTHER_LANGUAGE = "in the file's other language"
 _CUES_IN_A_SAMPLE = 30
 _LOG_ODDS_OF_BOTH_LANGUAGES = 12  # that a cue of several lines has both, before it is read
 _LOG_ODDS_OF_EVEN_HALVES = 2
+_LOG_ODDS_AFTER_A_STOP = 8
 _MOST_LOG_ODDS_OF_A_LINE = 30
 _SHARE_OF_COPIED_CUES = 0.05
 _CHARACTERS_OF_A_TELLING_LINE = 12  # shorter ones, such as names, are alike in any language
@@ -98,6 +100,7 @@ def _boundary(screen: _Screen, labels: tuple[str, str]) -> int:
     for place in range(1, len(screen)):
         scores[place] += _LOG_ODDS_OF_BOTH_LANGUAGES
         scores[place] += _LOG_ODDS_OF_EVEN_HALVES * (2 * place == len(screen))
+        scores[place] += _LOG_ODDS_AFTER_A_STOP * is_closed(screen[place - 1][1])
     return scores.index(max(scores))
 
 

@@ -31,6 +31,7 @@ _PAUSE_BEFORE_A_CAPITAL_MS = 1_500
 _LONGEST_RUN = 600  # characters without a stop, as in automatic captions
 _LONGEST_TITLE = len("Prof.")
 _SHORTEST_CUE_MS = 500
+_CARRY_OVER_WITH_A_DASH = {"da", "fi", "nb", "no", "sv"}
 
 _Sentence = tuple[str, tuple[int, int], bool, bool]  # its text, and the other fields of a `Side`
 
@@ -46,7 +47,7 @@ class _TimedLine:
 
 
 def sentences_of(lines: list[Line], lang: str) -> Side:
-    sentences = [each for run in _runs(list(_timed(lines))) for each in _sentences(run, lang)]
+    sentences = [each for run in _runs(list(_timed(lines)), lang) for each in _sentences(run, lang)]
     texts, times, turns, cue_starts = (list(map(itemgetter(n), sentences)) for n in range(4))
     return Side(texts, times=times, turns=turns, cue_starts=cue_starts)
 
@@ -65,7 +66,7 @@ def _timed(lines: list[Line]) -> Iterator[_TimedLine]:
             start = end
 
 
-def _runs(lines: list[_TimedLine]) -> list[list[_TimedLine]]:
+def _runs(lines: list[_TimedLine], lang: str) -> list[list[_TimedLine]]:
     """Lines that a sentence may run across. They are of one speaker, whom another may talk over."""
     # Where full stops are left out, a capital is all that tells a new sentence.
     has_stops = sum([line.text[-1] in ".。।" for line in lines]) >= len(lines) / 10
@@ -87,7 +88,7 @@ def _runs(lines: list[_TimedLine]) -> list[list[_TimedLine]]:
             # These dots only say that the sentence goes on in the next cue.
             run[-1].text = _TRAILING_OFF.sub("", run[-1].text)
             line.text = _PICKING_UP.sub("", line.text)
-        elif line.opens_cue and line.turn:
+        elif line.opens_cue and (line.turn or lang in _CARRY_OVER_WITH_A_DASH):
             run[-1].text = run[-1].text.removesuffix("-").rstrip()
         run.append(line)
         speaker = line.speaker

@@ -1,7 +1,7 @@
 """Tells the names of speakers ("Beth: Go.") from speech that has a colon ("Listen: we wait.")."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -33,20 +33,58 @@ class _Use(NamedTuple):
     reads_as_speech: bool  # it continues a sentence, or introduces a clause or a quotation
 
 
+class _Vocabulary:
+    """How a file uses words where they are no label."""
+
+    def __init__(self, cues: Sequence[Cue], lang: str) -> None:
+        self._tokens = Counter(" ".join([cue.text for cue in cues]).split())
+        self._lang = lang
+
+    def is_common(self, name: str) -> bool:
+        """Whether the first word is also written in lower case."""
+        return self._count(name.split()[0].lower()) > 0
+
+    def is_proper(self, name: str) -> bool:
+        """Whether speech has it too, and always with its capital, as any German noun has."""
+        return self._lang != "de" and self._count(name) > 0 and not self.is_common(name)
+
+    def opens_sentences(self, name: str) -> bool:
+        """Whether the first word is a pronoun, an article or the like."""
+        word = re.split("[ '’,]", name)[0]
+        is_frequent = self._count(word) + self._count(word.lower()) >= _USES_OF_A_FREQUENT_WORD
+        return is_frequent or len(word) == 1 or opens_sentence(word, 0, self._lang)
+
+    def _count(self, word: str) -> int:
+        return sum(self._tokens[word + mark] for mark in ("", ",", "."))
+
+
 def speaker_names(cues: Sequence[Cue], lang: str, translation: Translation) -> set[str]:
     """The labels that are names, by the evidence of the whole file and of its translation."""
     if not (uses := _labels(cues)):
         return set()
-    speech = _Vocabulary("\n".join([cue.text for cue in cues]), lang)
+    speech = _Vocabulary(cues, lang)
     votes = {name: _votes(name, each, speech) for name, each in uses.items()}
-    if translation:
-        # Where both languages name their speakers, a colon in both says nothing.
-        has_names = _names_speakers(translation, set(uses))
-        for name in uses:
-            if -1 <= votes[name] < _IN_CAPITALS:
-                votes[name] += _votes_of(translation, name, uses[name], has_names)
+    if not translation:
+        votes = {name: count + speech.is_proper(name) for name, count in votes.items()}
+    doubtful = [name for name in uses if translation and -1 <= votes[name] < _IN_CAPITALS]
+    # Where both languages name their speakers, a colon in both says nothing.
+    colons_tell = bool(doubtful) and not _names_speakers(translation, set(uses))
+    for name in doubtful:
+        votes[name] += colons_tell + translation.has_words(name)
+    # Comparing times is costly, so only the labels that would otherwise be names are compared.
+    for name in _elected(votes, uses, len(cues), speech).intersection(
+        doubtful if colons_tell else ()
+    ):
+        if 2 * sum(translation.shows(_COLON, use.cue) for use in uses[name]) > len(uses[name]):
+            votes[name] = _votes(name, uses[name], speech) + _AS_SPEECH
+    return _elected(votes, uses, len(cues), speech)
+
+
+def _elected(
+    votes: dict[str, int], uses: dict[str, list[_Use]], cue_count: int, speech: _Vocabulary
+) -> set[str]:
     likely = [name for name in uses if votes[name] >= _LIKELY - _is_caseless(name)]
-    if sum(len(uses[name]) for name in likely) < _SHARE_OF_LABELLED_CUES * len(cues):
+    if sum(len(uses[name]) for name in likely) < _SHARE_OF_LABELLED_CUES * cue_count:
         return {name for name in uses if votes[name] >= _CERTAIN}
     # A file that writes its names in capitals does not write one of them as "Remember:".
     in_capitals = all(map(_is_shouted, likely))
@@ -56,14 +94,6 @@ def speaker_names(cues: Sequence[Cue], lang: str, translation: Translation) -> s
         if votes[name] >= _POSSIBLE
         and not (in_capitals and name.istitle() and speech.is_common(name))
     }
-
-
-def _votes_of(translation: Translation, name: str, uses: list[_Use], has_names: bool) -> int:
-    is_untranslated = int(name in translation.text)
-    if has_names:
-        return is_untranslated
-    colons = sum(translation.shows(_COLON, use.cue) for use in uses)
-    return _AS_SPEECH if 2 * colons > len(uses) else 1 + is_untranslated
 
 
 def _labels(cues: Sequence[Cue]) -> dict[str, list[_Use]]:
@@ -83,26 +113,6 @@ def _labels(cues: Sequence[Cue]) -> dict[str, list[_Use]]:
                 uses[name].append(_Use(cue, continues or introduces))
             before = line
     return uses
-
-
-class _Vocabulary:
-    """How a file uses words where they are no label."""
-
-    def __init__(self, text: str, lang: str) -> None:
-        self._text, self._lang = text, lang
-
-    def is_common(self, name: str) -> bool:
-        """Whether the first word is also written in lower case."""
-        return self._count(name.split()[0].lower()) > 0
-
-    def opens_sentences(self, name: str) -> bool:
-        """Whether the first word is a pronoun, an article or the like."""
-        word = re.split("[ '’,]", name)[0]
-        is_frequent = self._count(word) + self._count(word.lower()) >= _USES_OF_A_FREQUENT_WORD
-        return is_frequent or len(word) == 1 or opens_sentence(word, 0, self._lang)
-
-    def _count(self, word: str) -> int:
-        return sum(self._text.count(f"{gap}{word}{end}") for gap in " \n" for end in " ,.")
 
 
 def _votes(name: str, uses: list[_Use], speech: _Vocabulary) -> int:

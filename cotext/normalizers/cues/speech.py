@@ -33,6 +33,7 @@ _SOUND = re.compile(
 _ASIDE = re.compile(r" \(([^\W\d_]{3,}(?:[ ,-]{1,2}[^\W\d_]+){0,3})\)")
 _BRACKET = re.compile(r"[(（]")
 _NAME_IN_BRACKETS = re.compile(rf"^[{DASHES}]? ?[(\[](\w+)[^()\[\]]{{0,30}}[)\]]:?", re.MULTILINE)
+_AFTER_A_COMMA = re.compile(r", (\w+)")
 _LYRICS = re.compile(
     rf"[♪♫♬¶][^♪♫♬¶]*?(?:[♪♫♬¶]|\Z|(?=\n[{DASHES}]))|^#+ [^#]*(?:#|\Z)|^#[^#]*#$", re.MULTILINE
 )
@@ -82,7 +83,8 @@ def spoken_lines(
     speech = _without_credits(cues)
     counts: Counter[str | None] = Counter(credits=len(cues) - len(speech))
     text = "\n".join([cue.text for cue in speech])
-    heard = [_without_sounds(cue, text) for cue in speech]
+    addressed = set(_AFTER_A_COMMA.findall(text))
+    heard = [_without_sounds(cue, addressed) for cue in speech]
     described = sum(cue is not before for cue, before in zip(heard, speech, strict=True))
     heard = [_a_turn_a_line(cue) for cue in heard]
     names = speaker_names(heard, lang, other)
@@ -120,13 +122,13 @@ def _without_credits(cues: Sequence[Cue]) -> list[Cue]:
     return speech
 
 
-def _without_sounds(cue: Cue, whole_text: str) -> Cue:
+def _without_sounds(cue: Cue, addressed: set[str]) -> Cue:
     if not _MAY_BE_UNSPOKEN.search(cue.text):
         return cue
 
     def as_turn(label: re.Match[str]) -> str:
         """Unlike "(Sighs)", "(Beth)" is a word that has its capital within sentences too."""
-        is_name = label[1].istitle() and f", {label[1]}" in whole_text
+        is_name = label[1].istitle() and label[1] in addressed
         return ">> " if is_name else label[0]
 
     text = _SOUND.sub("", _NAME_IN_BRACKETS.sub(as_turn, cue.text))
@@ -145,7 +147,7 @@ def _without_asides(cue: Cue, is_described: bool, translation: Translation) -> C
             bool(translation) and aside[1].isalpha() and aside[1].islower()
         )
         is_translated = is_suspect and translation.shows(_BRACKET, cue)
-        has_own_sounds = is_translated and is_described and _SOUND.search(translation.text)
+        has_own_sounds = is_translated and is_described and translation.has(_SOUND)
         return "" if is_suspect and (not is_translated or has_own_sounds) else aside[0]
 
     return replace(cue, text=_ASIDE.sub(spoken, cue.text)) if " (" in cue.text else cue
@@ -227,7 +229,7 @@ def _fills_a_gap(
     words = lines[place].text.split()
     if acronyms.issuperset(words):
         return continued or continues
-    if lines[place].text in translation.text and continued:
+    if continued and translation.has_words(lines[place].text):
         return True
     if before.endswith(("..", "…")):
         return False

@@ -81,6 +81,11 @@ def test_a_cue_has_the_words_that_a_player_shows(tmp_path, text, shown):
     assert [cue.text for cue in read(tmp_path, srt([text, "Go."]))] == [shown or text, "Go."]
 
 
+def test_a_line_without_times_is_counted(tmp_path):
+    cues = read(tmp_path, "{1}{1}25\n{25}{50}Go.\n{75{99}No.\n", "a.sub")
+    assert [cue.drop_reason for cue in cues] == [None, "unreadable times"]
+
+
 def test_a_change_of_voice_is_marked(tmp_path):
     text = "WEBVTT\n\n" + srt(["<v Kim>Pay it", "<v Kim>now.</v> <v.loud Tom>No."])
     assert [cue.text for cue in read(tmp_path, text)] == [">> Pay it", "now. \n>> No."]

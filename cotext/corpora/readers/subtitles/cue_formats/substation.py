@@ -66,7 +66,7 @@ def converted_cues(format_name: str, text: str) -> list[Cue]:
         text = (
             _SAMI_PARAGRAPH.sub("<br>", " ".join(text.split())) + "</sami>"
         )  # or the last is lost
-    return [
+    cues = [
         Cue(
             event.start,
             event.end,
@@ -76,6 +76,11 @@ def converted_cues(format_name: str, text: str) -> list[Cue]:
         )
         for event in _events(text, format_name, **options)
     ]
+    if format_name in ("sami", "json"):
+        return cues
+    # The others have a cue a line, and pysubs2 passes over a line that it cannot read.
+    unread = sum(bool(line.strip()) for line in text.split("\n")) - len(cues)
+    return cues + [Cue(0, 0, "", drop_reason="unreadable times")] * unread
 
 
 def _events(text: str, format_name: str, **options: Any) -> list["SSAEvent"]:
