@@ -146,6 +146,7 @@ def test_windows_cross_no_document_and_no_gap(tmp_path, rows_in_a_batch):
 
     layout = Layout("en", "fr", "window")
     selection = Selection(release, "en-fr", "train")
+    selection.require_examples(layout)
     assert [render(layout.source_of(row)) for row in selection.rows()] == lines
 
     batches = with_context(release.table("en-fr").to_batches(rows_in_a_batch), "sentences")

@@ -59,7 +59,7 @@ def test_the_default_prompt_has_the_section_and_earlier_pairs_where_there_are_an
 
 
 def test_a_prompt_file_as_windows_saves_it(release, tmp_path):
-    template = "After {target_context}\r\n\r\n{{{target_lang}}} {section}: {source}\r\n"
+    template = "After {target_context} \r\n \r\n{{{target_lang}}} {section}: {source}\r\n"
     (tmp_path / "prompt.txt").write_bytes(template.encode("utf-8-sig"))
     options = "--format=chat", "--source=fr", f"--prompt={tmp_path}/prompt.txt", f"-o{tmp_path}/x"
     assert CliRunner().invoke(main, ["export", str(release), *options]).exit_code == 0

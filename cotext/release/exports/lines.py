@@ -75,6 +75,6 @@ def json_lines(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Array]:
 
 
 def write_lines(stream: IO[bytes], lines: pa.Array) -> None:
-    ended = pa.concat_arrays([lines, pa.array([""])])
-    text = pc.binary_join(pa.ListArray.from_arrays([0, len(ended)], ended), "\n")[0]
-    stream.write(text.as_buffer())
+    if len(lines):
+        ended = pc.binary_join_element_wise(lines, "", "\n")
+        stream.write(ended.buffers()[2][: pc.sum(pc.binary_length(ended)).as_py()])

@@ -46,8 +46,9 @@ class Prompt:
         if not 0 <= context <= _MOST_CONTEXT:
             raise CotextError(f"context must be from 0 to {_MOST_CONTEXT}, not {context}")
         self.source, self.context = source, context
-        text = re.sub(r"\r\n?", "\n", DEFAULT_TEMPLATE if template is None else template).strip()
-        self._paragraphs = [_parsed(paragraph) for paragraph in re.split(r"\n\s*\n", text)]
+        lines = (DEFAULT_TEMPLATE if template is None else template).strip().splitlines()
+        text = "\n".join(map(str.rstrip, lines))
+        self._paragraphs = [_parsed(paragraph) for paragraph in re.split(r"\n\n+", text)]
         self._fields = {field for each in self._paragraphs for _, field in each if field}
         if "source" not in self._fields:
             raise CotextError("the prompt lacks {source}, where the text to translate goes")
