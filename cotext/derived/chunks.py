@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -34,7 +35,9 @@ class ChunkedWork:
 
     def outcomes(self) -> Iterator[Outcome]:
         """One for each row, in order."""
-        made = chain.from_iterable(map(self._done, self._chunks()))
+        files = [self._done(chunk) for chunk in self._chunks()]
+        decode = partial(msgspec.json.decode, type=list[Outcome])
+        made = chain.from_iterable(decode(file.read_bytes()) for file in files)
         for number in range(self.total):
             yield next(made) if within_limit(number, self.total, self.limit) else OVER_THE_LIMIT
 
@@ -54,9 +57,8 @@ class ChunkedWork:
                 yield chunk
                 bar.update(len(chunk))
 
-    def _done(self, rows: list[Row]) -> list[Outcome]:
+    def _done(self, rows: list[Row]) -> Path:
         def write(folder: Path) -> None:
             (folder / "outcomes.json").write_bytes(msgspec.json.encode(self.work(rows)))
 
-        folder = cached("generated", key_of(self.key, rows), write)
-        return msgspec.json.decode((folder / "outcomes.json").read_bytes(), type=list[Outcome])
+        return cached("generated", key_of(self.key, rows), write) / "outcomes.json"
