@@ -58,7 +58,7 @@ def _configs_of(recipe: Recipe) -> list[RecipeConfig]:
         )
 
     if abstracts := recipe.abstracts:
-        divisions = False
+        divisions = abstracts.bodies
         for pair in abstracts.pairs:
             add("abstracts", pair, divisions=divisions)
             add("abstracts-documents", pair, "documents", divisions=divisions)

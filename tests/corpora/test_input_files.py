@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import cotext
 from cotext import CotextError
-from cotext.builders.abstracts.parse import READERS, parse_piece
+from cotext.builders.abstracts.parse import READERS, ParseSettings, parse_piece
 from cotext.corpora import input_files as files_module
 from cotext.corpora.input_files import find_files
 from cotext.corpora.pieces import Piece
@@ -87,8 +87,10 @@ def test_damage_gives_rows_or_a_message(tmp_path_factory, format, start, length,
     )
     try:
         for claimed in READERS[format].claim(find_files([folder]), ("en", "fr")):
-            piece = Piece(Source(name="any"), format, claimed)
-            parse_piece(piece, ("en", "fr"), {}, False, (0, 1), "key", folder)
+            piece = Piece(Source(name="any"), format, claimed, (("en", "fr"),))
+            parse_piece(
+                piece, ParseSettings([("en", "fr")], None, {}, False, True), (0, 1), "key", folder
+            )
     except CotextError as error:
         assert str(folder) in str(error)
 

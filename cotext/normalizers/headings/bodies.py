@@ -67,6 +67,7 @@ def _with_bare_headings(
             len(text) <= _LONGEST_BARE_HEADING
             and not text.endswith(".")
             and not paragraph.is_caption
+            and all(mapper.knows(word, lang) for word in heading_words(text))
         ):
             match = mapper.read(text, lang)
             kinds = ("administrative",) if headings else (*IMRAD, "administrative")
@@ -82,14 +83,21 @@ def _section_under(
     headings: Sequence[BodyHeading], lang: str, mapper: HeadingMapper
 ) -> tuple[SectionTag, SectionOrigin]:
     """The outermost heading that names a section decides, unless one within is administrative."""
-    named = [each for heading in headings if (each := _named_section(heading, lang, mapper))]
-    if ("ABS", "administrative") in named[-1:]:
-        inner = mapper.read(headings[-1].title, lang)
-        if len(named) == 1 or inner.strong or kind_of_section_type(headings[-1].title):
-            return named[-1]
+    named = next(filter(None, (_named_section(each, lang, mapper) for each in headings)), None)
+    if named and any(_is_administrative(each, lang, mapper) for each in headings[1:]):
+        return section_of_kind("administrative")
     if named:
-        return named[0]
+        return named
     return "ABS", "unmapped" if any(heading.title for heading in headings) else "none"
+
+
+def _is_administrative(heading: BodyHeading, lang: str, mapper: HeadingMapper) -> bool:
+    if "administrative" in map(kind_of_section_type, (heading.title, heading.section_type)):
+        return True
+    if len(heading_words(heading.title)) > _MOST_WORDS_IN_A_NAME:
+        return False
+    match = mapper.read(heading.title, lang)
+    return match.kind == "administrative" and match.strong
 
 
 def _named_section(

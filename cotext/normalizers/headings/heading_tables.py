@@ -48,6 +48,7 @@ class HeadingTable:
     def __init__(self, lang: str) -> None:
         table = load_table(f"headings/{lang}")
         self._endings: dict[str, str] = table.get("endings", {})
+        self._any_ending = tuple(self._endings)
         groups = [
             (table.get("connectives", ""), Term(Rank.CONNECTIVE)),
             (table.get("neutral", ""), Term(Rank.NEUTRAL)),
@@ -86,6 +87,10 @@ class HeadingTable:
     def holds(self, stems: HeadingWords) -> bool:
         return self._vocabulary.issuperset(stems)
 
+    def spells(self, words: HeadingWords) -> bool:
+        """Whether each word is a number or one of the table's, as it is written."""
+        return all(word.isdigit() or self._stem(word) in self._vocabulary for word in words)
+
     def terms(self, stems: HeadingWords) -> Iterator[Term | None]:
         """The longest terms from left to right, and None for each unknown word."""
         start = 0
@@ -116,6 +121,8 @@ class HeadingTable:
         return [form for form in (self._stem(word), word) if len(form) >= _SHORTEST_MISSPELLING]
 
     def _stem(self, word: str) -> str:
+        if not word.endswith(self._any_ending):
+            return word
         for ending, replacement in self._endings.items():
             if word.endswith(ending) and len(word) - len(ending) >= 3:
                 return word.removesuffix(ending) + replacement

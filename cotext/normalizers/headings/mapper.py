@@ -94,10 +94,10 @@ def kind_of_section_type(section_type: str) -> str | None:
     words = heading_words(section_type)
     own = load_table("section_types")
     kind = next((kind for kind in own if "-".join(words) in own[kind]), None)
+    if kind or not heading_table("en").spells(words):
+        return kind
     match = _apply_rules(words, "en")
-    return kind or (
-        match.kind if match.complete and match.strong and match.kind in OVERRIDE_VALUES else None
-    )
+    return match.kind if match.complete and match.strong and match.kind in OVERRIDE_VALUES else None
 
 
 def kind_by_rules(heading: str, lang: str) -> str | None:
@@ -125,7 +125,8 @@ def _label_kind(words: HeadingWords, lang: str) -> str | None:
         return _read(words, lang).kind
     if kind := _exceptions().get(exception_key(words)) or _read(words, lang).kind:
         return kind
-    readings = (_apply_rules(words, other) for other in table_names("headings"))
+    others = (other for other in table_names("headings") if heading_table(other).spells(words))
+    readings = (_apply_rules(words, other) for other in others)
     return next((r.kind for r in readings if r.complete and r.strong and not r.respelt), None)
 
 

@@ -73,7 +73,7 @@ def read(
     for file in files:
         if root_or_stray(file) == _SET:
             for number, article in enumerate(stream_elements(file, ["{*}article"]), 1):
-                yield _article(file, number, article, monolingual, bodies)
+                yield _article(file, number, article, langs, monolingual, bodies)
             continue
         try:
             content = file.content(MAX_RECORD_BYTES)
@@ -81,7 +81,7 @@ def read(
                 require_well_formed(file, content)
                 yield Notice(file.name, NO_TRANSLATION)
             else:
-                yield _article(file, 1, read_tree(file, content), monolingual, bodies)
+                yield _article(file, 1, read_tree(file, content), langs, monolingual, bodies)
         except CotextError as error:
             yield unreadable(file, error)
 
@@ -103,7 +103,7 @@ def _is_english_only(content: bytes) -> bool:
 
 
 def _article(
-    file: InputFile, number: int, article: Element, monolingual: bool, bodies: bool
+    file: InputFile, number: int, article: Element, langs: Langs, monolingual: bool, bodies: bool
 ) -> Article | Notice:
     titles: dict[str, str] = {}
     abstracts: dict[str, list[Division]] = {}
@@ -139,7 +139,7 @@ def _article(
         identifiers=tuple(each for version in versions for each in _identifiers(version)),
         metadata=jats_metadata(article),
         asides=asides,
-        bodies=read_bodies(versions) if bodies else None,
+        bodies=read_bodies(versions, langs) if bodies else None,
         subject_domain=_domain(article) if bodies else None,
     )
 

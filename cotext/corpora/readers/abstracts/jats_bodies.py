@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 from cotext.corpora.readers.citations import without_untagged_citations
@@ -12,18 +12,22 @@ from cotext.normalizers.languages import detect_language
 
 _Headings = tuple[BodyHeading, ...]
 # Indented XML leaves these around links and italics: "( Silva, 2009 ) ."
-_LOOSE_SPACE = re.compile(r" (?:(?<=[(\[] )|(?=[.,)\]](?:[ .,;:)]|$)))")
+_LOOSE_SIGN = re.compile(r"[.,)\]](?<= .)(?![^ .,;:)])")
 _PARAGRAPHS_TO_DETECT = 5
 _FLOATS = ("{*}fig", "{*}table-wrap")
 
 
-def read_bodies(versions: Sequence[Element]) -> dict[str, list[BodyParagraph]]:
+def read_bodies(
+    versions: Sequence[Element], langs: Collection[str]
+) -> dict[str, list[BodyParagraph]]:
     """By language. `versions` are the article and its translation sub-articles."""
     bodies: dict[str, list[BodyParagraph]] = {}
     captions: dict[str, dict[str, BodyParagraph]] = defaultdict(dict)
     found = [(each, body) for each in versions if (body := each.find("{*}body")) is not None]
     are_linked = [body.find(".//{*}xref[@ref-type='bibr']") is not None for _, body in found]
     for (version, body), is_linked in zip(found, are_linked, strict=True):
+        if declared_language(version) not in (None, *langs) and len(found) > 2:
+            continue  # with only two, its label may be the other's, and is checked later
         # A translation may have as plain text the citations that the other language links.
         bracketed = any(are_linked) and not is_linked
         paragraphs = list(_paragraphs(body, (), bracketed))
@@ -78,4 +82,9 @@ def _captions(
 
 
 def _tidied(text: str, bracketed: bool) -> str:
-    return _LOOSE_SPACE.sub("", " ".join(without_untagged_citations(text, bracketed).split()))
+    text = " ".join(without_untagged_citations(text, bracketed).split())
+    pieces, start = [], 0
+    for sign in _LOOSE_SIGN.finditer(text):
+        pieces.append(text[start : sign.start() - 1])
+        start = sign.start()
+    return "".join([*pieces, text[start:]]).replace("( ", "(").replace("[ ", "[")
