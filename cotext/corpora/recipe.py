@@ -104,6 +104,7 @@ class Corpus(Settings, frozen=True, kw_only=True):
     test: Count = 0
     test_from_year: Count | None = None
     min_score: Share = 0.5
+    held_out_min_score: Share = 0.0  # for the dev and test rows that cotext aligns itself
     sources: tuple[Source, ...]
 
     def __post_init__(self) -> None:
@@ -137,6 +138,7 @@ class Abstracts(Corpus, frozen=True, kw_only=True):
 
 
 class Subtitles(Corpus, frozen=True, kw_only=True):
+    held_out_min_score: Share = 0.9  # the least at which 95% of pairs were exactly right
     min_overlap: Share = 0.9
     max_pause: Seconds = 7.0
     short_contexts: bool = True  # else a training row with one or two real predecessors has none
