@@ -99,6 +99,9 @@ def jobs(folder: Path, count: int) -> Iterator[Job]:
     options = "--where=length_ratio() < 2 and numbers_agree()", "-o", out / "filtered"
     for name in ("lines", "dialogue"):
         yield f"filter {name}", (*cotext, "filter", out / name, *options)
+    yield "dropped", (*cotext, "dropped", out / "filtered")
+    yield "publish --dry-run", (*cotext, "publish", pairs, "lab/corpus", "--dry-run")
+    yield "cache", (*cotext, "cache")
     settings = "training.updates=0", "validation.splits=[]", "validation.contrastive=none"
     options = (*(f"--set={each}" for each in settings), "--data", windows, "-o", out / "run")
     yield "prepare for training", (*cotext, "train", "subtitles+window+tiny", *options)

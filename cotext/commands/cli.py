@@ -2,6 +2,7 @@
 
 import inspect
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -53,6 +54,8 @@ def main() -> None:
 
     Example: cotext build sample -o release
     """
+    if not sys.stderr.isatty():
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     # Windows would write a redirected output in its code page, which lacks most scripts.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")

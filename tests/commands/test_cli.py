@@ -3,6 +3,7 @@ import re
 import shlex
 import subprocess
 import sys
+from itertools import takewhile
 
 import click
 import pytest
@@ -36,7 +37,7 @@ def test_help_has_whole_summaries_and_an_example_that_parses(path):
     examples = shown.partition("Example:\n")[2].splitlines()
     assert examples, "end the docstring with a paragraph `Example: cotext ...`"
     for example in examples:
-        program, *words = shlex.split(example.partition(" >")[0].partition(" |")[0])
+        program, *words = takewhile(lambda word: word not in (">", ">>", "|"), shlex.split(example))
         assert [program, *words[: len(path)]] == ["cotext", *path]
         command = main
         while isinstance(command, click.Group) and words and not words[0].startswith("-"):

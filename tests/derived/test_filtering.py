@@ -27,13 +27,14 @@ def parent(tmp_path_factory):
     articles = [
         about("a", year=2021, subjects=["Asthma"]),
         about("b", year=2010),
+        about("c"),
         about("m", year=1),
     ]
     configs = {
         "en-fr": {"train": PAIRS, "test": [HELD_OUT]},
         "en-fr-documents": {"train": documents, "test": [nested(HELD_OUT)]},
         "en-monolingual": {"train": [row("m", 0, text="Alone.")]},
-        "metadata": {"train": articles},
+        "metadata": {"train": articles, "test": [about("t")]},
     }
     return write_release(tmp_path_factory.mktemp("filter"), configs).folder
 
@@ -77,7 +78,7 @@ def test_everything_follows_and_the_result_verifies(parent, tmp_path):
     child = cotext.open_release(tmp_path)
     assert list(child.config("en-fr").splits) == ["train"]
     assert ids(child, "en-fr-documents") == ["a", "c"]
-    assert child.table("metadata")["group_id"].to_pylist() == ["a", "m"]
+    assert child.table("metadata")["group_id"].to_pylist() == ["a", "c", "m"]
     assert child.manifest.sources["made-up"].counts["pairs"] == Tally(5, 2, {"filtered out": 3})
 
 
