@@ -54,6 +54,10 @@ def cues_of(texts):
         (["He is *really* cross.", "*sighs* Go."], ["He is *really* cross.", "Go."]),
         (["Take [1, 2] and a[i], or 2 * 3 * 4."], ["Take [1, 2] and a[i], or 2 * 3 * 4."]),
         (["- ♪ la la\n- Stop.", "la la la ♪"], ["Stop."]),
+        (
+            ["The oven went", "oven went cold at", "cold at night."],
+            ["The oven went cold at night."],
+        ),
         (["The ov", "The oven", "I paid", "I paid it."], ["The oven I paid it."]),
         (["Go.", "Did you pay", "Did you pay the bill?"], ["Go.", "Did you pay the bill?"]),
         (

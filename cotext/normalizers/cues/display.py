@@ -66,13 +66,16 @@ def _without_repeats(cues: list[Cue]) -> list[Cue]:
 
 
 def _repeated_length(before: str, text: str) -> int:
-    """How many characters at the start of `text` are the last lines of `before`."""
-    if text[:1] not in before:
-        return 0
-    unbroken = text.replace("\n", " ")  # a growing line may be wrapped anew
-    while before and not unbroken.startswith(before.replace("\n", " ")):
-        before = before.partition("\n")[2]
-    return len(before)
+    """How many characters at the start of `text` are the last lines or words of `before`."""
+    unbroken, earlier = text.replace("\n", " "), before.replace("\n", " ")  # lines are wrapped anew
+    start = earlier.find(text[0])
+    while start >= 0:
+        if unbroken.startswith(ending := earlier[start:]):
+            gap = before[start - 1] if start else "\n"
+            if gap == "\n" or (gap == " " and " " in ending):
+                return len(ending)
+        start = earlier.find(text[0], start + 1)
+    return 0
 
 
 def _is_redrawn(before: Cue, cue: Cue, length: int, rolls: bool) -> bool:

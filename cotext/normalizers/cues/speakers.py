@@ -84,7 +84,8 @@ def _elected(
     votes: dict[str, int], uses: dict[str, list[_Use]], cue_count: int, speech: _Vocabulary
 ) -> set[str]:
     likely = [name for name in uses if votes[name] >= _LIKELY - _is_caseless(name)]
-    if sum(len(uses[name]) for name in likely) < _SHARE_OF_LABELLED_CUES * cue_count:
+    labelled = sum(len(uses[name]) * (1 + (votes[name] >= _CERTAIN)) for name in likely)
+    if labelled < _SHARE_OF_LABELLED_CUES * cue_count:
         return {name for name in uses if votes[name] >= _CERTAIN}
     # A file that writes its names in capitals does not write one of them as "Remember:".
     in_capitals = all(map(_is_shouted, likely))

@@ -52,7 +52,8 @@ _CUES_OF_CREDITS = 3  # at each end of the film
 _SHARE_OF_DESCRIBED_CUES = 0.02  # in a file for the hard of hearing
 # A second speaker, a label or a sound in capitals may follow a sentence on its line.
 _MAY_BE_A_NEW_LINE = re.compile(
-    rf" (?:(?<=[{STOPS}] )(?=[{DASHES}]|[^a-z\n]{{4,}}$|[^:\n.!?]{{1,24}}:)|(?=>>|-[\u3040-\u9fff]))",
+    rf" (?:(?<=[{STOPS}] )(?=[{DASHES}]|[^a-z\n]{{4,}}$|[^:\n.!?]{{1,24}}:)"
+    r"|(?=>>|-[\u3040-\u9fff]))",
     re.MULTILINE,
 )
 _CAPITALS_BEFORE_SPEECH = re.compile(r"((?:[^\W\d_a-z]{2,} )+)(?=[^\W\d_a-z][a-z' ])")
@@ -140,7 +141,7 @@ def _without_sounds(cue: Cue, addressed: set[str]) -> Cue:
 
 
 def _without_asides(cue: Cue, is_described: bool, translation: Translation) -> Cue:
-    """Brackets within a sentence are a sound if the file describes sounds, or nobody translates them."""
+    """Brackets within a sentence are a sound if the file has others, or they are untranslated."""
 
     def spoken(aside: re.Match[str]) -> str:
         is_suspect = is_described or (

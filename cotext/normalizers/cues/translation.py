@@ -1,4 +1,4 @@
-"""What the other language of a film shows at the same moment. Speech is in both; captions are not."""
+"""What the other language of a film shows meanwhile. Speech is in both; captions are not."""
 
 import re
 from collections.abc import Sequence

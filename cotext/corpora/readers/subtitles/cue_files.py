@@ -150,9 +150,11 @@ def _unnamed_in_both(file: InputFile, langs: Langs) -> dict[str, _Track]:
     if _is_in_a_third_language(file, langs):
         return {}
     try:
-        return _in_both(_Track(file, *separated(read_cues(file), langs[0])), langs[0], langs)
+        cues = read_cues(file)
     except CotextError:
         return {}  # its name is cause enough to skip it
+    readings = (_in_both(_Track(file, *separated(cues, lang)), lang, langs) for lang in langs)
+    return next(filter(None, readings), {})
 
 
 def _is_in_a_third_language(file: InputFile, langs: Langs) -> bool:

@@ -71,7 +71,7 @@ def film_id(files: Sequence[InputFile], langs: Langs) -> str:
         any(_folded(name.before) != _folded(first.before) for name in names)
         and (folder := _folder_of_number(first)) is not None
     ):
-        return (folder or _outer_folder(files[0])) + files[0].id_suffix
+        return _named_folder(folder, files[0]) + files[0].id_suffix
     is_shared = all(_folded(name.after) == _folded(first.after) for name in names)
     film = (first.before + first.after * is_shared).rstrip("/") or "film"
     return film + files[0].id_suffix if first.after else files[0].as_id(film)
@@ -170,11 +170,12 @@ def _folder_of_number(name: TrackName) -> str | None:
     return name.before[: number.start()] if number else None
 
 
-def _outer_folder(file: InputFile) -> str:
-    return (
-        _SUBTITLE_FOLDER.sub("", file.path.absolute().parent.as_posix()).rpartition("/")[2]
-        or "film"
-    )
+def _named_folder(folder: str, file: InputFile) -> str:
+    """`folder`, or the one above it on disk if its name says nothing."""
+    if _SUBTITLE_FOLDER.sub("", f"./{folder}").strip("./"):
+        return folder
+    above = _SUBTITLE_FOLDER.sub("", file.path.absolute().parent.as_posix())
+    return above.rpartition("/")[2] or "film"
 
 
 def _folded(name: str) -> str:

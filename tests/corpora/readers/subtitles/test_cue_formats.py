@@ -114,7 +114,7 @@ def test_only_the_dialogue_of_an_ass_file_is_kept(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (srt(TEXTS).replace("00:00:03,000", "0:x3").replace("0:x3", "0:3"), "times of cue 1"),
+        (srt(TEXTS).replace("00:00:03,000", "xx:00:03"), "times of cue 1"),
         (srt(TEXTS).replace("00:00:06,000 -->", "00:00:06,000"), "times of cue 2"),
         (TTML[:-20], "ill-formed XML"),
         (TTML.replace("2s", "soon"), "the time 'soon'"),

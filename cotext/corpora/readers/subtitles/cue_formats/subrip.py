@@ -14,7 +14,7 @@ _TIMES = re.compile(
     r"(?:[ \t]+\w+:\S+)*[ \t]*(?=\n)"
 )
 _FIELDS = _TIMES.groups + 1
-_BROKEN_TIMES = re.compile(r"\n(?:\d+ *)?\n[ \t]*-?\d+:\d.{0,20}-->|\n\n\d+\n\d+:\d\d:\d\d")
+_BROKEN_TIMES = re.compile(r"\n(?:\d+ *)?\n(?=.{0,40}\d:\d).{0,30}-->|\n\n\d+\n\d+:\d\d:\d\d")
 _VTT_ASIDES = re.compile(r"\n\n(?:(?:NOTE|STYLE|REGION)\b(?:.+|\n(?!\n))*|(?!.*-->).+(?=\n.*-->))")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]+([^<>]{1,100})>")
 _LINE_BREAK = re.compile(r"<br ?/?>|\[br\]|\\N", re.IGNORECASE)
