@@ -162,14 +162,14 @@ class RecipeBuilder(datasets.ArrowBasedBuilder):
     def _info(self) -> datasets.DatasetInfo:
         return datasets.DatasetInfo(self._recipe.description, features=self.config.features)
 
-    def _build(self, folder: Path) -> None:
-        """Every config but the completed ones, which take most of the time and the disk."""
-        recipe, staging = self._recipe, Staging(folder)
+    def _build(self, completions: tuple[Completion, ...], folder: Path) -> None:
+        """Every config but the other completed ones, which take most of the time and the disk."""
+        recipe = self._recipe
         if recipe.subtitles:
-            recipe = replace(recipe, subtitles=replace(recipe.subtitles, completions=()))
+            recipe = replace(recipe, subtitles=replace(recipe.subtitles, completions=completions))
         with start_workers(self._workers) as workers:
-            run_recipe(recipe, self._inputs(), workers, staging, self._earlier)
-        (folder / _CONFIGS).write_bytes(msgspec.json.encode(staging.configs))
+            manifest = run_recipe(recipe, self._inputs(), workers, Staging(folder), self._earlier)
+        (folder / _CONFIGS).write_bytes(msgspec.json.encode(manifest.configs))
 
     def _complete(self, strategy: Completion, built: Path, folder: Path) -> None:
         from cotext.builders.subtitles.assemble import write_completions
@@ -188,8 +188,11 @@ class RecipeBuilder(datasets.ArrowBasedBuilder):
 
     def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:
         # In the cache, as a stream may be read by other processes and after this one has ended.
-        folder = cached("builds", self._inputs_key(), self._build)
-        if strategy := self.config.completion:
+        strategy = self.config.completion
+        # A recipe's filter runs after the completions, so with one they are part of the build.
+        within = (strategy,) if strategy and self._recipe.where else ()
+        folder = cached("builds", key_of(self._inputs_key(), within), partial(self._build, within))
+        if strategy and not within:
             key = key_of(folder.name, self.config.name)
             folder = cached("builds", key, partial(self._complete, strategy, folder))
         if not (config := _configs_in(folder).get(self.config.name)):
