@@ -52,9 +52,11 @@ def dropped_rows(
     reason: pa.Array | str,
     texts: Mapping[str, pa.Array],
 ) -> pa.RecordBatch:
-    """Rows for the list. `texts` has a column for each language, null where a row lacks it."""
+    """Rows for the list. `texts` has a column for each language. Null or empty is no text."""
     columns = [text.cast(pa.string()) for text in texts.values()]
-    has_text = np.stack([np.asarray(text.is_valid()) for text in columns], axis=1)
+    has_text = np.stack(
+        [np.asarray(pc.binary_length(text).fill_null(0)) > 0 for text in columns], axis=1
+    )
     rows, langs = np.nonzero(has_text)
     text = pa.MapArray.from_arrays(
         np.append(0, np.cumsum(has_text.sum(axis=1))).astype(np.int32),
@@ -84,7 +86,12 @@ def append_dropped(release: Path, batches: Batches) -> None:
     (release / DROPPED).mkdir(parents=True, exist_ok=True)
     groups = in_row_groups(DROPPED_SCHEMA, batches)
     if (first := next(groups, None)) is not None:
-        with pq.ParquetWriter(next_file(release), DROPPED_SCHEMA, compression="zstd") as writer:
+        with pq.ParquetWriter(
+            next_file(release),
+            DROPPED_SCHEMA,
+            compression="zstd",
+            use_dictionary=["source", "unit", "reason"],
+        ) as writer:
             for group in chain([first], groups):
                 writer.write_batch(_without_addresses(group))
 

@@ -17,6 +17,7 @@ from cotext.release.manifest import Shard
 # Small row groups and a page index let the Hub's viewer, and streaming, read a little at a time.
 ROWS_IN_A_GROUP = 10_000
 GROUPS_IN_A_SHARD = 50
+_SELDOM_REPEATED = ("id", "text", "translation", "context", "context_ids", "candidates", "title")
 
 Batches = Iterable[pa.RecordBatch | pa.Table]
 
@@ -70,13 +71,15 @@ def write_shards(
     `datasets` caches a folder by its card, so the names that the card lists must tell the content.
     """
     shards: list[Shard] = []
-    groups = in_row_groups(schema, batches)
+    groups, labels = in_row_groups(schema, batches), list(_label_paths(schema))
     for first_group in groups:
         stem = f"{prefix}-{first_number + len(shards):05d}"
         unnamed = folder / f"{stem}.unfinished"
         unnamed.parent.mkdir(parents=True, exist_ok=True)
         digest, rows = RowDigest(), 0
-        with pq.ParquetWriter(unnamed, schema, compression="zstd", write_page_index=True) as writer:
+        with pq.ParquetWriter(
+            unnamed, schema, compression="zstd", use_dictionary=labels, write_page_index=True
+        ) as writer:
             for group in chain([first_group], islice(groups, GROUPS_IN_A_SHARD - 1)):
                 writer.write_batch(group)
                 digest.update(group)
@@ -86,6 +89,15 @@ def write_shards(
         shards.append(Shard(path, rows, unnamed.stat().st_size, sha256, digest.hexdigest()))
         unnamed.replace(folder / path)
     return shards
+
+
+def _label_paths(fields: Iterable[pa.Field], prefix: str = "") -> Iterator[str]:
+    """The Parquet columns that gain from a dictionary. Trying one on text is wasted time."""
+    for field in (each for each in fields if each.name not in _SELDOM_REPEATED):
+        path, kind = prefix + field.name, field.type
+        if pa.types.is_list(kind):
+            path, kind = f"{path}.list.element", kind.value_type
+        yield from _label_paths(kind, f"{path}.") if pa.types.is_struct(kind) else [path]
 
 
 def read_shards(
