@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,7 @@ from cotext.corpora.pieces import Inputs
 from cotext.corpora.recipe import Completion, Recipe, load_recipe, recipe_file
 from cotext.errors import CotextError
 from cotext.release.manifest import Config
+from cotext.release.reader import local_path
 from cotext.release.schemas import METADATA, schema_of
 from cotext.release.shards import read_shards
 from cotext.release.writer import Staging
@@ -58,12 +60,11 @@ def _configs_of(recipe: Recipe) -> list[RecipeConfig]:
         )
 
     if abstracts := recipe.abstracts:
-        divisions = abstracts.bodies
         for pair in abstracts.pairs:
-            add("abstracts", pair, divisions=divisions)
-            add("abstracts-documents", pair, "documents", divisions=divisions)
+            add("abstracts", pair, divisions=abstracts.bodies)
+            add("abstracts-documents", pair, "documents", divisions=abstracts.bodies)
         for lang in abstracts.langs:
-            add("abstracts-monolingual", [lang], "monolingual", divisions=divisions)
+            add("abstracts-monolingual", [lang], "monolingual", divisions=abstracts.bodies)
     if subtitles := recipe.subtitles:
         for pair in subtitles.pairs:
             add("subtitles", pair)
@@ -122,7 +123,7 @@ class RecipeBuilder(datasets.ArrowBasedBuilder):
         self._earlier: dict[str, EarlierSplits] = {}
         if splits_from is not None:
             declined = {split for split, size in (("validation", dev), ("test", test)) if size == 0}
-            release = Path(splits_from)
+            release = local_path(splits_from, ignore_patterns="data/*/train-*")
             self._earlier = earlier_splits(self._recipe, release, release, declined)
         self.BUILDER_CONFIGS = _configs_of(self._recipe)
         self.DEFAULT_CONFIG_NAME = self.BUILDER_CONFIGS[0].name
@@ -149,8 +150,8 @@ class RecipeBuilder(datasets.ArrowBasedBuilder):
         inputs, files, remotes = self._inputs(), set(), []
         for corpus in self._recipe.corpora.values():
             files |= {file for source in corpus.sources for file in inputs.matching(source.paths)}
-            downloads = [each for s in inputs.to_download(corpus.sources) for each in s.downloads]
-            remotes += [remotes_of(each, pair) for each in downloads for pair in corpus.pairs]
+            for source, pair in product(inputs.to_download(corpus.sources), corpus.pairs):
+                remotes += [remotes_of(each, pair, source.variants) for each in source.downloads]
         digests = {path: file_digest(path) for path in {file.path for file in files}}
         contents = sorted((file.name, digests[file.path]) for file in files)
         kept = [(e.held_out, [rows.to_pylist() for rows in e.rows]) for e in self._earlier.values()]

@@ -39,7 +39,7 @@ class OutcomeCounts:
         if len({each.langs for each in configs if each.kind == own.kind}) > 1:
             unit += f" in {'-'.join(own.langs)}"
         for source, counts in self._counts.items():
-            child.account(source, unit, Tally.of(counts))
+            child.add_tally(source, unit, Tally.of(counts))
 
 
 def successes(outcomes: Sequence[Outcome]) -> tuple[np.ndarray, list[list[str]]]:

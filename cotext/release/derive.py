@@ -94,7 +94,7 @@ class Derivation(Staging):
         if described := self.parent.manifest.configs.get(config):
             self._replaced.update((config, split) for split in described.splits)
 
-    def account(self, source: str, unit: str, tally: Tally) -> None:
+    def add_tally(self, source: str, unit: str, tally: Tally) -> None:
         """Adds a tally in a unit of the step's own, such as `back-translations`."""
         self._tallies[source, unit] = tally
 

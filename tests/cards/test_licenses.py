@@ -1,7 +1,7 @@
 import pytest
 
 from cotext import filter_licenses, verify
-from cotext.release.manifest import Tally
+from cotext.release.manifest import SourceCounts, Tally
 from tests.small_releases import line, nested, pair, row, write_release
 
 OPEN = ["cc0-1.0", "CC-BY-4.0", "cc-by-sa-3.0", "mit"]
@@ -50,3 +50,12 @@ def test_context_borrowed_from_restricted_rows_is_taken_out(tmp_path):
     ]
     assert "closed" not in str(rows) + (tmp_path / "report.html").read_text()
     verify(tmp_path)
+
+
+def test_the_card_counts_only_what_is_left(tmp_path):
+    counts = {"documents": Tally(2, 2, {}), "pairs": Tally(2, 2, {})}
+    pairs = {"train": [pair("a", 0), pair("b", 0, license=None)]}
+    write_release(tmp_path, {"en-fr": pairs}, sources={"made-up": SourceCounts([], counts)})
+    card = (filter_licenses(tmp_path, output=tmp_path).folder / "README.md").read_text()
+    assert "| en-fr | train | 1 | en 4; fr 4 |" in card and "| made-up | pairs | 2 | 1 |" in card
+    assert "| made-up | documents |" not in card

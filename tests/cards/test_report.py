@@ -121,3 +121,11 @@ def test_a_browser_reads_it_as_text_too(tmp_path):
     page = lxml.html.fromstring(dom.decode())
     assert page.findtext(".//title") == "small: cotext report"
     assert texts(page, "//td[@lang='en']") == [MARKUP] * 4
+
+
+def test_an_article_with_a_body_is_shown_whole(tmp_path):
+    path = [{"en": "Methods", "fr": "Méthodes"}, {"en": "Mice", "fr": None}]
+    body = [pair("b", n, division="body", heading_path=path, paragraph=n // 9) for n in range(60)]
+    page = report_of(tmp_path, {"en-fr": {"train": [pair("a", 0, division="title"), *body]}})
+    shown = texts(page, "//*[@id='en-fr-article']//td[@lang='en']")
+    assert shown == ["Methods › Mice", *(row["translation"]["en"] for row in body)]

@@ -60,7 +60,7 @@ def test_in_place_gives_the_same_files_as_elsewhere(parent, tmp_path):
 def test_configs_are_added_last_and_removed_whole(parent):
     with deriving(parent.folder, parent.folder) as child:
         child.write_like("en-fr", "en-fr-again", "train", child.parent.batches("en-fr", "train"))
-        child.account("made-up", "copies", Tally(4, 3, {"empty": 1}))
+        child.add_tally("made-up", "copies", Tally(4, 3, {"empty": 1}))
         child.remove("en-monolingual")
         release = commit_with_pages(child.writer, child.finish("copy"))
     assert list(release.manifest.configs) == ["en-fr", "en-fr-again"]
