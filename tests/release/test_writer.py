@@ -109,6 +109,8 @@ def test_the_digest_of_rows_is_of_their_values_alone():
 
 
 def test_building_in_a_published_folder_keeps_its_recipe(tmp_path):
-    published = write(tmp_path / "release", recipe_alone(build(tmp_path / "first", OLD), False))
+    published = write(
+        tmp_path / "release", recipe_alone(build(tmp_path / "first", OLD), "a/b", False)
+    )
     build(tmp_path, NEW)
     assert (published / "recipe.toml").exists()
