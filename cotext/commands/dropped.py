@@ -20,4 +20,8 @@ def command(release: str, reason: str | None) -> None:
     """
     from msgspec.json import encode
 
-    sys.stdout.buffer.writelines(encode(row) + b"\n" for row in cotext.dropped(release, reason))
+    row = None
+    for row in cotext.dropped(release, reason):
+        sys.stdout.buffer.write(encode(row) + b"\n")
+    if row is None and reason:
+        click.echo(f"what was dropped as {reason!r} is only counted", err=True)

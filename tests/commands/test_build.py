@@ -44,7 +44,7 @@ def test_help_and_builds_import_only_what_they_need(tmp_path):
 
 def test_a_published_recipe_rebuilds_the_same_rows(tmp_path):
     published = cotext.build("sample", output=tmp_path / "published")
-    write(tmp_path, recipe_alone(published, public=False))
+    write(tmp_path, recipe_alone(published, "a/b", public=False))
     assert run("build", tmp_path / "recipe.toml", SAMPLE.parent, "-o", tmp_path / "again").stdout
     result = run("verify", tmp_path / "again", "--against", tmp_path / "manifest.json")
     assert result.exit_code == 0, result.output
