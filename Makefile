@@ -39,7 +39,8 @@ $(BIN)/python:
 	touch $@
 
 # The pin keeps test results comparable; the package itself takes any PyTorch from 2.11.
-# pip would compile bytecode on one core, and for a third more files than are ever imported.
+# pip would compile bytecode on one core, and a third of it for tests and models that go unused.
+# Some files are for later versions of Python, so `compileall` may fail on them.
 .venv/installed-for-tests: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --no-compile torch==2.13.0
 	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
