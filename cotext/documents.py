@@ -45,6 +45,7 @@ class Aside:
 
     lang: str | None
     text: str
+    reason: str = "not the abstract"
 
 
 @dataclass(frozen=True, slots=True)

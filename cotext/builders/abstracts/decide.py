@@ -173,6 +173,14 @@ class HeldOutSets:
         return batch.dropping(trains & is_held, DropReason.HELD_OUT_ARTICLE)
 
 
+def without_doubtful_held_out(batch: RowBatch, min_score: float) -> RowBatch:
+    """Dev and test pairs may need a higher score than training pairs. Given ones have none."""
+    if not min_score:
+        return batch
+    is_low = batch.column("score") < np.float32(min_score)
+    return batch.dropping(is_low & ~batch.is_in(TRAIN), DropReason.LOW_SCORE)
+
+
 def held_out_keys(batches: Iterable[RowBatch]) -> pa.Array:
     """The `overlap_keys` that no training row may have."""
     keys = [pa.array([], pa.uint64())]

@@ -57,7 +57,6 @@ from cotext.normalizers.cleaning import clean
 from cotext.normalizers.fingerprints import fingerprints
 from cotext.normalizers.headings.mapper import HeadingMapper
 
-_ASIDE = "not the abstract"
 _NO_METADATA = Metadata()
 
 Unparsed = Article | ParallelDocument | Notice
@@ -132,10 +131,11 @@ class DocumentBatch:
         }
         reasons: dict[Langs, list[str | None]] = {pair: [] for pair in parallel}
         first = next(iter(parallel))
-        for lang, aside in ((each.lang or "und", clean(each.text)) for each in article.asides):
-            reasons[first].append(_ASIDE)
+        for aside in article.asides:
+            reasons[first].append(aside.reason)
             number = first_number | self._pairs[first]
-            self._dropped.append(DroppedTextRow(number, "aside", lang, _ASIDE, aside))
+            lang, text = aside.lang or "und", clean(aside.text)
+            self._dropped.append(DroppedTextRow(number, "aside", lang, aside.reason, text))
         for lang in self._langs:
             # A language's texts count once, with the pair that takes most of them.
             paired = {
@@ -171,7 +171,7 @@ class DocumentBatch:
                 metadata,
                 article.identifiers,
             )
-            causes = (reason for reason in reasons[pair] if reason not in (None, _ASIDE))
+            causes = filter(None, reasons[pair][len(article.asides) * (pair == first) :])
             self._bitexts[len(self._records)] = whole
             self._records.append(
                 row._replace(

@@ -75,6 +75,7 @@ def build(job: Job, corpus: Abstracts, pieces: list[Piece]) -> None:
     sets = decide.HeldOutSets(held_out, selection)
     pairs = list(map(sets.with_splits, pairs))
     held_keys = decide.held_out_keys(pairs)
+    pairs = [decide.without_doubtful_held_out(batch, corpus.held_out_min_score) for batch in pairs]
 
     def screened(batches: Iterable[RowBatch]) -> list[RowBatch]:
         batches = [sets.without_leaks(batch, held_keys) for batch in decide.in_input_order(batches)]

@@ -153,3 +153,25 @@ def test_chinese_clauses_are_divided_to_match_sentences():
 )
 def test_domains(name, domain):
     assert domain_of(name) == domain
+
+
+def test_the_body_of_an_erratum_is_not_aligned(tmp_path):
+    erratum = article(10).replace("<article ", '<article article-type="correction" ')
+    release = build(tmp_path, {"a.xml": erratum}, "articles")
+    assert pairs(release) == sentences(10)
+    assert dropped(release, "jats", "titles and abstracts") == {"correction notice": 2}
+
+
+def test_held_out_pairs_may_need_a_higher_score(tmp_path):
+    files = {f"{n}.xml": article(n) for n in (10, 30)}
+    scores = [
+        row["score"] for row in rows(build(tmp_path, files, "articles", test=1), split="test")
+    ]
+    least = (min(scores) + max(scores)) / 2
+    recipe = tmp_path / "mine.toml"
+    recipe.write_text(f'extends = "articles"\n[abstracts]\nheld_out_min_score = {least}')
+    release = build(tmp_path, files, recipe, test=1)
+    assert [row["score"] for row in rows(release, split="test")] == [
+        s for s in scores if s >= least
+    ]
+    assert min(scores) < least

@@ -42,6 +42,7 @@ from cotext.normalizers.languages import detect_language
 
 ALL_LANGUAGES = HAS_BODIES = True
 _FILES_IN_A_PIECE = 200
+_CORRECTIONS = ("correction", "erratum", "errata")
 _SET = "pmc-articleset"
 _CREATIVE_COMMONS = re.compile(
     r"creativecommons\.org/(?:licenses/(by[a-z-]*)|publicdomain/(zero))/(\d\.\d)", re.IGNORECASE
@@ -128,6 +129,12 @@ def _article(
     languages = {*titles, *abstracts, *filter(None, map(declared_language, versions))}
     if not monolingual and languages <= {"en"} and len(versions) == 1:
         return Notice(file.name, NO_TRANSLATION)
+    found_bodies = read_bodies(versions, langs) if bodies else None
+    if found_bodies and article.get("article-type") in _CORRECTIONS:
+        # Each language lists the errors of its own text, so these look parallel and are not.
+        for lang, body in found_bodies.items():
+            asides.append(Aside(lang, " ".join(each.text for each in body), "correction notice"))
+        found_bodies = None
     own_id = _own_id(article) or f"{file.as_id(file.plain_name)}/{number}"
     return Article(
         own_id,
@@ -139,7 +146,7 @@ def _article(
         identifiers=tuple(each for version in versions for each in _identifiers(version)),
         metadata=jats_metadata(article),
         asides=asides,
-        bodies=read_bodies(versions, langs) if bodies else None,
+        bodies=found_bodies,
         subject_domain=_domain(article) if bodies else None,
     )
 
