@@ -28,8 +28,10 @@ def test_a_release(stored):
 
 def test_a_recipe(stored):
     before = list(cotext.open_release(stored / "release").manifest.configs)
+    held_out = cotext.open_release(stored / "release").table("en-fr", "test", ["id"])
     rebuilt = cotext.build(stored / "recipe.toml", SAMPLE.parent, output=stored / "release")
-    assert list(rebuilt.manifest.configs) == before
+    assert list(rebuilt.manifest.configs) == [*before, "metadata"]
+    assert rebuilt.table("en-fr", "test", ["id"]) == held_out
 
 
 def test_a_run_scores_as_it_did_and_trains_on(stored):

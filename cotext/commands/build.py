@@ -44,8 +44,8 @@ if TYPE_CHECKING:
 def command(**arguments: Any) -> None:
     """Build a release from raw files.
 
-    RECIPE is a TOML file or a built-in name: abstracts, subtitles, sample, biomed, pubmed,
-    wmt22, opensubtitles, voita19 or scarce-context.
+    RECIPE is a TOML file or a built-in name: abstracts, articles, subtitles, sample, biomed,
+    pubmed, wmt22, opensubtitles, voita19 or scarce-context.
     PATHS are files, folders and archives.
 
     Example: cotext build abstracts pubmed/ --langs en,fr --dev 500 --test 500 -o release

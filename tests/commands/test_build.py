@@ -14,10 +14,10 @@ def run(*arguments):
     return CliRunner().invoke(main, list(map(str, arguments)))
 
 
-def test_results_go_to_stdout_and_the_account_to_stderr(tmp_path):
+def test_results_go_to_stdout_and_the_counts_to_stderr(tmp_path):
     raw = write(tmp_path / "raw", {"a.xml": pubmed(record(1), record(2, french=False))})
     result = run("build", "abstracts", raw, "--langs", "en,fr", "-o", tmp_path / "release")
-    assert result.stdout == "en-fr: train 3\nen-fr-documents: train 1\n"
+    assert result.stdout == "en-fr: train 3\nen-fr-documents: train 1\nmetadata: train 1\n"
     assert "pubmed: kept 1 of 2 documents (dropped: no translation 1)" in result.stderr
 
 
