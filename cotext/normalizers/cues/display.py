@@ -18,6 +18,7 @@ _RIGHT_TO_LEFT = re.compile("[\u05d0-\u05ea\u0620-\u06d3]")
 _STOPS = ".,!?:؟،"
 _EDGES = re.compile(rf"""(- ?(?=[{_STOPS}]))?([{_STOPS}…"'()\- ]*)(.*[^.…"'()\- ])(.*)""")
 _MIRRORED = str.maketrans("()", ")(")
+_EAST_ASIAN = re.compile("[\u3040-\u9fff]")
 # Japanese captions put a voice-over in angle brackets, and an arrow where a sentence goes on.
 _CAPTION_MARKS = re.compile(
     "^[<＜〈《≪](?=[\u3040-\u9fff])(?![^》]*》.)|(?<=[^\0-\u2000])[>＞〉≫→➡]$"
@@ -42,7 +43,7 @@ def displayed(cues: Sequence[Cue]) -> tuple[list[Cue], Counter[str | None]]:
 
 def _cleaned(text: str) -> str:
     lines = filter(None, map(clean, text.split("\n")))
-    if not text.isascii() and max(text) > "\u3040":
+    if not text.isascii() and _EAST_ASIAN.search(text):
         lines = (_CAPTION_MARKS.sub("", line) for line in lines)
     return "\n".join(lines)
 
@@ -67,6 +68,8 @@ def _without_repeats(cues: list[Cue]) -> list[Cue]:
 
 def _repeated_length(before: str, text: str) -> int:
     """How many characters at the start of `text` are the last lines or words of `before`."""
+    if text[0] not in before:
+        return 0
     unbroken, earlier = text.replace("\n", " "), before.replace("\n", " ")  # lines are wrapped anew
     start = earlier.find(text[0])
     while start >= 0:

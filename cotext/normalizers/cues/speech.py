@@ -56,6 +56,9 @@ _MAY_BE_A_NEW_LINE = re.compile(
     r"|(?=>>|-[\u3040-\u9fff]))",
     re.MULTILINE,
 )
+_INNER_MARK = re.compile(
+    rf"[{STOPS}>-](?:(?<=[{STOPS}]) |(?<= [>-]))"
+)  # a quick test for the above
 _CAPITALS_BEFORE_SPEECH = re.compile(r"((?:[^\W\d_a-z]{2,} )+)(?=[^\W\d_a-z][a-z' ])")
 _LONGEST_INTERJECTION = len("OK.")
 _TURN_MARKS = DASHES + ">"
@@ -85,9 +88,12 @@ def spoken_lines(
     counts: Counter[str | None] = Counter(credits=len(cues) - len(speech))
     text = "\n".join([cue.text for cue in speech])
     addressed = set(_AFTER_A_COMMA.findall(text))
-    heard = [_without_sounds(cue, addressed) for cue in speech]
+    heard = [
+        _without_sounds(cue, addressed) if _MAY_BE_UNSPOKEN.search(cue.text) else cue
+        for cue in speech
+    ]
     described = sum(cue is not before for cue, before in zip(heard, speech, strict=True))
-    heard = [_a_turn_a_line(cue) for cue in heard]
+    heard = [_a_turn_a_line(cue) if _INNER_MARK.search(cue.text) else cue for cue in heard]
     names = speaker_names(heard, lang, other)
     if " (" in text:
         is_described = described + len(names) >= max(1, _SHARE_OF_DESCRIBED_CUES * len(cues))
@@ -124,9 +130,6 @@ def _without_credits(cues: Sequence[Cue]) -> list[Cue]:
 
 
 def _without_sounds(cue: Cue, addressed: set[str]) -> Cue:
-    if not _MAY_BE_UNSPOKEN.search(cue.text):
-        return cue
-
     def as_turn(label: re.Match[str]) -> str:
         """Unlike "(Sighs)", "(Beth)" is a word that has its capital within sentences too."""
         is_name = label[1].istitle() and label[1] in addressed
@@ -178,7 +181,11 @@ def _lines(cue: Cue, names: set[str]) -> Iterator[Line]:
             elif number and said[:1].islower() and line[1] == " " and not TURN.match(cue.text):
                 break  # a dash within a sentence, which happens to open the line
             line, turn = said, max(turn, Turn.DASH)
-        if names and (label := LABEL.match(line)) and label["name"] in names:
+        if (
+            (":" in line or "：" in line)
+            and (label := LABEL.match(line))
+            and label["name"] in names
+        ):
             line, turn = without_turn(line[label.end() :]), Turn.NAMED
         if line[:1].isalpha() or LETTER.search(line):
             yield Line(line, cue, turn)
@@ -187,7 +194,7 @@ def _lines(cue: Cue, names: set[str]) -> Iterator[Line]:
 
 def _without_captions(lines: list[Line], translation: Translation) -> list[Line]:
     """Sounds and text in the picture are in capitals. So is shouting, but that has its stops."""
-    in_capitals = [is_in_capitals(line.text) for line in lines]
+    in_capitals = [line.text.isupper() and is_in_capitals(line.text) for line in lines]
     if not 0 < sum(in_capitals) <= len(lines) / 2:
         return lines
     speech = " ".join(
