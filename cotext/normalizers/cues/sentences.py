@@ -3,8 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import accumulate
 from operator import itemgetter
 
 from cotext.documents import Side
@@ -36,53 +35,47 @@ _CARRY_OVER_WITH_A_DASH = {"da", "fi", "nb", "no", "sv"}
 _Sentence = tuple[str, tuple[int, int], bool, bool]  # its text, and the other fields of a `Side`
 
 
-@dataclass(slots=True)
-class _TimedLine:
-    text: str
-    turn: Turn
-    speaker: str | None
-    opens_cue: bool
-    start: float
-    end: float
-
-
 def sentences_of(lines: list[Line], lang: str) -> Side:
-    sentences = [each for run in _runs(list(_timed(lines)), lang) for each in _sentences(run, lang)]
+    _share_times(lines)
+    sentences = [each for run in _runs(lines, lang) for each in _sentences(run, lang)]
     texts, times, turns, cue_starts = (list(map(itemgetter(n), sentences)) for n in range(4))
     return Side(texts, times=times, turns=turns, cue_starts=cue_starts)
 
 
-def _timed(lines: list[Line]) -> Iterator[_TimedLine]:
+def _share_times(lines: list[Line]) -> None:
     """Shares each cue's time among its lines, by their lengths."""
-    for _, group in groupby(lines, lambda line: id(line.cue)):
-        shown = list(group)
-        cue = shown[0].cue
-        duration = cue.end - cue.start if cue.end > cue.start else _SHORTEST_CUE_MS
-        pace = duration / sum([len(line.text) for line in shown])
-        start: float = cue.start
-        for line in shown:
-            end = start + pace * len(line.text)
-            yield _TimedLine(line.text, line.turn, cue.speaker, line is shown[0], start, end)
-            start = end
+    first = length = 0
+    for last, line in enumerate(lines, 1):
+        cue = line.cue
+        length += len(line.text)
+        if last < len(lines) and lines[last].cue is cue:
+            continue
+        pace = (cue.end - cue.start if cue.end > cue.start else _SHORTEST_CUE_MS) / length
+        time: float = cue.start
+        for shown in lines[first:last]:
+            shown.start = time
+            shown.end = time = time + pace * len(shown.text)
+        lines[first].opens_cue = True
+        first, length = last, 0
 
 
-def _runs(lines: list[_TimedLine], lang: str) -> list[list[_TimedLine]]:
+def _runs(lines: list[Line], lang: str) -> list[list[Line]]:
     """Lines that a sentence may run across. They are of one speaker, whom another may talk over."""
     # Where full stops are left out, a capital is all that tells a new sentence.
     has_stops = sum([line.text[-1] in ".。।" for line in lines]) >= len(lines) / 10
-    runs: list[list[_TimedLine]] = []
-    last_run_of: dict[str | None, list[_TimedLine]] = {}
+    runs: list[list[Line]] = []
+    last_run_of: dict[str | None, list[Line]] = {}
     speaker = None
     unbroken = 0
     for line in lines:
-        run = last_run_of.get(line.speaker)
-        is_interrupted = line.speaker != speaker
+        run = last_run_of.get(line.cue.speaker)
+        is_interrupted = line.cue.speaker != speaker
         if is_interrupted and run and not _resumes(run[-1], line):
             run = None
         too_long = line.opens_cue and unbroken > _LONGEST_RUN
         if not run or too_long or not _goes_on(run[-1], line, has_stops):
             runs.append(run := [])
-            last_run_of[line.speaker], unbroken = run, 0
+            last_run_of[line.cue.speaker], unbroken = run, 0
             line.turn = Turn.NAMED if is_interrupted else line.turn
         elif line.opens_cue and line.text.startswith(_DOTS):
             # These dots only say that the sentence goes on in the next cue.
@@ -91,16 +84,18 @@ def _runs(lines: list[_TimedLine], lang: str) -> list[list[_TimedLine]]:
         elif line.opens_cue and (line.turn or lang in _CARRY_OVER_WITH_A_DASH):
             run[-1].text = run[-1].text.removesuffix("-").rstrip()
         run.append(line)
-        speaker = line.speaker
+        speaker = line.cue.speaker
         unbroken = 0 if is_closed(line.text) else unbroken + len(line.text)
     return runs
 
 
-def _resumes(before: _TimedLine, line: _TimedLine) -> bool:
+def _resumes(before: Line, line: Line) -> bool:
     return starts_in_lower_case(line.text) and line.start - before.end < _PAUSE_BEFORE_A_CAPITAL_MS
 
 
-def _goes_on(before: _TimedLine, line: _TimedLine, has_stops: bool) -> bool:
+def _goes_on(before: Line, line: Line, has_stops: bool) -> bool:
+    if line.opens_cue and before.text[-1] in "?!":
+        return False
     lower_case = starts_in_lower_case(line.text)
     picks_up = line.text.startswith(_DOTS)
     closed = is_closed(before.text)
@@ -130,9 +125,9 @@ def _goes_on(before: _TimedLine, line: _TimedLine, has_stops: bool) -> bool:
     return has_stops and not is_caption and not broken_off and pause < _PAUSE_BEFORE_A_CAPITAL_MS
 
 
-def _sentences(run: list[_TimedLine], lang: str) -> Iterator[_Sentence]:
+def _sentences(run: list[Line], lang: str) -> Iterator[_Sentence]:
     space = "" if lang in WRITTEN_WITHOUT_SPACES else " "
-    text = space.join([line.text for line in run])
+    text = space.join([line.text for line in run]) if len(run) > 1 else run[0].text
     if not _INNER_STOP.search(text):
         start = round(run[0].start)
         yield text, (start, max(start, round(run[-1].end))), bool(run[0].turn), run[0].opens_cue

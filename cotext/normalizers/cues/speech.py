@@ -72,11 +72,17 @@ class Turn(IntEnum):
     NAMED = 2
 
 
+_NO_TURN = Turn.NONE  # an enum's attributes are slow to look up
+
+
 @dataclass(slots=True)
 class Line:
     text: str
     cue: Cue
     turn: Turn
+    opens_cue: bool = False  # these are set once the unspoken lines are gone
+    start: float = 0
+    end: float = 0
 
 
 def spoken_lines(
@@ -172,7 +178,7 @@ def _a_turn_a_line(cue: Cue) -> Cue:
 
 
 def _lines(cue: Cue, names: set[str]) -> Iterator[Line]:
-    turn = Turn.NONE
+    turn = _NO_TURN
     for number, line in enumerate(cue.text.split("\n")):
         while line[:1] in _TURN_MARKS and (mark := TURN.match(line)):
             said = line[mark.end() :]
@@ -189,7 +195,7 @@ def _lines(cue: Cue, names: set[str]) -> Iterator[Line]:
             line, turn = without_turn(line[label.end() :]), Turn.NAMED
         if line[:1].isalpha() or LETTER.search(line):
             yield Line(line, cue, turn)
-            turn = Turn.NONE
+            turn = _NO_TURN
 
 
 def _without_captions(lines: list[Line], translation: Translation) -> list[Line]:

@@ -11,9 +11,19 @@ _TIME = r"(?:(\d{1,3}): ?(?=\d+:)|(?=\d+:\d+[.,]\d))(\d\d?): ?(\d\d?)(?:[.,:] ?(
 # What may follow the times are settings, such as `align:start` or `X1:40`.
 _TIMES = re.compile(
     rf"\n[ \t]*(?:\d+[ \t]+)??-?{_TIME}(?:[ \t]*[-–—]+ ?>[ \t]*|,){_TIME}"
-    r"(?:[ \t]+\w+:\S+)*[ \t]*(?=\n)"
+    r"(?:[ \t]+\w+:\S+)*[ \t]*(?=\n)",
+    re.ASCII,
 )
 _FIELDS = _TIMES.groups + 1
+# The milliseconds of each way to write a field, since converting them took most of the parsing.
+_NUMBERS: dict[str | None, int] = {
+    f"{n:0{width}}": n for width in (1, 2, 3) for n in range(10**width)
+}
+_HOURS, _MINUTES, _SECONDS = (
+    {None: 0} | {digits: n * unit for digits, n in _NUMBERS.items()}
+    for unit in (3_600_000, 60_000, 1000)
+)
+_FRACTIONS = {None: 0} | {digits: int(str(digits).ljust(3, "0")) for digits in _NUMBERS}
 _BROKEN_TIMES = re.compile(r"\n(?:\d+ *)?\n(?=.{0,40}\d:\d).{0,30}-->|\n\n\d+\n\d+:\d\d:\d\d")
 _VTT_ASIDES = re.compile(r"\n\n(?:(?:NOTE|STYLE|REGION)\b(?:.+|\n(?!\n))*|(?!.*-->).+(?=\n.*-->))")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]+([^<>]{1,100})>")
@@ -68,11 +78,12 @@ def _split(text: str) -> tuple[str, list[tuple[int, int]], list[str]]:
         if ":" in stretch and _BROKEN_TIMES.search(stretch):
             raise ValueError(f"the times of cue {number} cannot be read")
     starts, ends = (
-        map(_milliseconds, *(parts[first + n :: _FIELDS] for n in range(4))) for first in (1, 5)
+        [
+            _HOURS[hours] + _MINUTES[minutes] + _SECONDS[seconds] + _FRACTIONS[fraction]
+            for hours, minutes, seconds, fraction in zip(
+                *(parts[first + n :: _FIELDS] for n in range(4)), strict=True
+            )
+        ]
+        for first in (1, 5)
     )
     return stretches[0], list(zip(starts, ends, strict=True)), stretches[1:]
-
-
-def _milliseconds(hours: str | None, minutes: str, seconds: str, fraction: str | None) -> int:
-    whole = (int(hours or 0) * 60 + int(minutes)) * 60 + int(seconds)
-    return whole * 1000 + (int(fraction.ljust(3, "0")) if fraction else 0)
