@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cotext.documents import Bead, Cue
+from cotext.documents import Cue
 from cotext.normalizers.alignment.clocks import on_clock_of
-from cotext.normalizers.alignment.timed import surer_of
 from cotext.normalizers.cues import spoken_sentences
 
 
@@ -169,12 +168,6 @@ def test_two_clocks_become_one(shift):
     found = on_clock_of(times, other)
     errors = [abs(mine[0] - true[0]) for mine, true in zip(found, shared, strict=True)]
     assert sum(error < 400 for error in errors) >= 0.98 * len(errors)
-
-
-def test_the_surer_alignment_decides_each_stretch():
-    timed = [Bead((0,), (0,), 0.9), Bead((1,), (), 0.8), Bead((2, 3), (1, 2), 0.4)]
-    untimed = [Bead((0, 1), (0,), 0.6), Bead((2,), (1,), 0.7), Bead((3,), (2,), 0.7)]
-    assert surer_of(timed, untimed) == [*timed[:2], *untimed[1:]]
 
 
 def test_a_german_number_ends_a_sentence_unless_it_is_an_ordinal():

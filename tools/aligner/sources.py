@@ -4,21 +4,35 @@ import gzip
 import itertools
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
+import numpy as np
 from lxml import etree
 
 from benchmarks.alignment.gold import read_gold
 from cotext.documents import Side
 from cotext.normalizers.alignment import align_documents, learn_lexicon
-from cotext.normalizers.alignment.model import fitted_model
+from cotext.normalizers.alignment.model import AlignerModel
 
 Passage = list[tuple[str, str]]  # consecutive sentence pairs
 
 RELEASE = "biomed/WMT-Biomed-Test"
 NEWS = ["news-test2008", *(f"newstest{year}" for year in range(2009, 2014))]
 
+# Where every fit starts, so that none depends on the weights that it replaces: the shortlist's
+# weights for the shapes of bead, and then for its features.
+INITIAL_MODEL = AlignerModel(
+    np.concatenate(
+        [
+            [-2.8, 0.3, -2.3, -5.0, -6.7, -16.0, -3.7, -4.9, -6.8, -11.0],
+            [-0.9, 0.22, 0.24, -0.07, -0.3, 0.8, -2.2, 1.4, -2.0, -0.15],
+        ]
+    )
+)
 
+
+@cache
 def read_sources(data: Path) -> dict[str, list[Passage]]:
     dialogue = data / "subtitles" / "doc_enru"
     tested = _test_fingerprints(data)
@@ -87,7 +101,7 @@ def _scielo(path: Path) -> list[Passage]:
             abstracts.setdefault(document.findtext("id"), {})[language] = Side(sentences)
     documents = [(sides["EN"], sides["FR"]) for sides in abstracts.values() if len(sides) == 2]
     # The first stage alone, so that the networks are not trained on their own answers.
-    model = fitted_model().without_networks()
+    model = INITIAL_MODEL
     aligned = align_documents(documents, learn_lexicon(documents, model), model)
     return [
         [

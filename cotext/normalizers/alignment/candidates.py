@@ -20,6 +20,7 @@ from cotext.normalizers.alignment.lattice import prune
 from cotext.normalizers.alignment.layout import SentenceLayout
 from cotext.normalizers.alignment.lexicon import Lexicon, source_folds
 from cotext.normalizers.alignment.links import find_links
+from cotext.normalizers.alignment.model import Evidence
 from cotext.normalizers.alignment.shortlist import Cells, score_band, sort_links
 
 _BOUNDS = list(
@@ -32,10 +33,8 @@ SINGLE_COLUMNS = singles.COLUMNS + surroundings.COLUMNS
 
 class Candidates(NamedTuple):
     edges: np.ndarray
-    linear_scores: Floats  # [edge]
-    rows: Ints  # [edge]: its row among those of `pairs` followed by those of `singles`
-    pairs: Floats  # a row for each edge with two sides
-    singles: Floats  # a row for each sentence
+    scores: Floats  # [edge]: before the evidence is weighed
+    evidence: Evidence
 
 
 def link_band(
@@ -63,7 +62,7 @@ def find_candidates(
     band, cells, expected = link_band(bitext, layout, lexicon)
     edges, scores = score_band(bitext, layout, band, cells, expected, ratio, weights)
     edges, scores, path = prune(edges, scores, band.low, band.origin)
-    pairs, rows = _number_rows(edges, n)
+    pairs, rows = number_rows(edges, n)
 
     around = surroundings.describe(path, bitext, cells, expected, layout.times, lexicon.priors)
     on_pairs = np.zeros((len(pairs), PAIR_COLUMNS), np.float32)
@@ -77,11 +76,12 @@ def find_candidates(
     on_singles = np.zeros((n + bitext.m, SINGLE_COLUMNS), np.float32)
     singles.fill(on_singles, path, bitext, expected, layout.times)
     on_singles[:, singles.COLUMNS :] = around
-    return Candidates(edges, scores, rows, on_pairs, on_singles)
+    return Candidates(edges, scores, Evidence(on_pairs, on_singles, rows))
 
 
 @compiled
-def _number_rows(edges: np.ndarray, n: int) -> tuple[np.ndarray, Ints]:
+def number_rows(edges: np.ndarray, n: int) -> tuple[np.ndarray, Ints]:
+    """The edges with two sides, and `Evidence.rows`."""
     total = 0
     for edge in edges:
         total += edge["a"] * edge["b"] > 0

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cotext.normalizers.alignment.compiled import compiled
+
 Times = Sequence[tuple[int, int]]
 
 _TICK_MS = 100
@@ -21,6 +23,7 @@ _COST_OF_A_CUT = 6.0
 _COST_OF_A_TICK_OF_DRIFT = 0.3
 _LONGEST_CUT_TICKS = 3_000
 _SENTENCES_IN_A_STEP = 4
+_COARSE_TICKS = 3  # the resolution at which frame rates are compared
 
 
 def on_clock_of(reference: Times, times: Times) -> list[tuple[int, int]]:
@@ -30,12 +33,14 @@ def on_clock_of(reference: Times, times: Times) -> list[tuple[int, int]]:
     spans, fixed = np.array(times, float), np.array(reference, float)
     signals = _signals(fixed, _weights(fixed))
     weights = _weights(spans)
-    fits = [(*_best_offset(signals, spans * ratio, weights), ratio) for ratio in _RATIOS]
-    score, offset, ratio = max(fits)
-    if (
-        score
-        < _match(signals, _ticks(spans), weights, np.zeros(1, int)).sum() + _EVIDENCE_FOR_A_SHIFT
-    ):
+    coarse = [spans * ratio / _COARSE_TICKS for ratio in _RATIOS]
+    _, ratio = max(
+        zip(_best_offsets(signals[:, ::_COARSE_TICKS], coarse, weights), _RATIOS, strict=True)
+    )
+    ((score, offset),) = _best_offsets(signals, [spans * ratio], weights)
+    unmoved = np.zeros(1)
+    _add_matches(unmoved, signals, _ticks(spans), weights, 0)
+    if score < unmoved[0] + _EVIDENCE_FOR_A_SHIFT:
         offset, ratio = 0, 1.0
     spans = spans * ratio + offset * _TICK_MS
     spans += _local_offsets(signals, np.round(spans / _TICK_MS).astype(int), weights)[:, None]
@@ -64,47 +69,57 @@ def _signals(spans: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return np.array([np.convolve(row, kernel, "same") for row in _impulses(spans, weights)])
 
 
-def _best_offset(signals: np.ndarray, spans: np.ndarray, weights: np.ndarray) -> tuple[float, int]:
-    impulses = _impulses(spans, weights)
-    size = 1 << (signals.shape[1] + impulses.shape[1]).bit_length()
-    spectrum = np.fft.rfft(signals, size) * np.fft.rfft(impulses, size).conj()
-    scores = np.fft.irfft(spectrum.sum(axis=0), size).round(6)  # the same on every processor
-    best = int(scores.argmax())
-    return float(scores[best]), best if best < signals.shape[1] else best - size
+def _best_offsets(
+    signals: np.ndarray, timings: Sequence[np.ndarray], weights: np.ndarray
+) -> list[tuple[float, int]]:
+    """For each of `timings`, the peak of its cross-correlation with `signals`, and the lag."""
+    impulses = [_impulses(spans, weights) for spans in timings]
+    size = 1 << (signals.shape[1] + max(each.shape[1] for each in impulses)).bit_length()
+    spectrum, peaks = np.fft.rfft(signals, size), []
+    for each in impulses:
+        product = (spectrum * np.fft.rfft(each, size).conj()).sum(axis=0)
+        scores = np.fft.irfft(product, size).round(6)  # the same on every processor
+        best = int(scores.argmax())
+        peaks.append((float(scores[best]), best if best < signals.shape[1] else best - size))
+    return peaks
 
 
-def _match(
-    signals: np.ndarray, ticks: np.ndarray, weights: np.ndarray, offsets: np.ndarray
-) -> np.ndarray:
-    """For each offset, how well the sentences at `ticks` fit."""
-    total = np.zeros(len(offsets))
-    for side in (0, 1):
-        moved = ticks[:, side, None] + offsets
-        inside = (moved >= 0) & (moved < signals.shape[1])
-        total += (weights[:, side, None] * signals[side].take(moved, mode="clip") * inside).sum(0)
-    return total
+@compiled
+def _add_matches(
+    scores: np.ndarray, signals: np.ndarray, ticks: np.ndarray, weights: np.ndarray, lowest: int
+) -> None:
+    """Adds how well the sentences at `ticks` fit at each offset from `lowest` up."""
+    for sentence in range(len(ticks)):
+        for side in range(2):
+            start, weight = ticks[sentence, side] + lowest, weights[sentence, side]
+            signal, reached = signals[side][max(0, start) :], scores[max(0, -start) :]
+            for state in range(min(len(signal), len(reached))):
+                reached[state] += weight * signal[state]
 
 
+@compiled
 def _local_offsets(signals: np.ndarray, ticks: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """For each sentence, its offset in ms on the best path, which may drift or rarely jump."""
-    offsets = np.arange(-_LONGEST_CUT_TICKS, _LONGEST_CUT_TICKS + 1)
-    states = np.arange(len(offsets), dtype=np.int16)
-    scores = -np.minimum(np.abs(offsets) * _COST_OF_A_TICK_OF_DRIFT, _COST_OF_A_CUT)
-    origins = []
-    for first in range(0, len(ticks), _SENTENCES_IN_A_STEP):
-        origin, before = states.copy(), scores
-        for other, cost in (
-            (np.maximum(states - 1, 0), _COST_OF_A_TICK_OF_DRIFT),
-            (np.minimum(states + 1, states[-1]), _COST_OF_A_TICK_OF_DRIFT),
-            (np.full_like(states, before.argmax()), _COST_OF_A_CUT),
-        ):
-            reached = before[other] - cost
-            np.copyto(origin, other, where=reached > scores)
-            scores = np.maximum(scores, reached)
-        origins.append(origin)
-        step = slice(first, first + _SENTENCES_IN_A_STEP)
-        scores = scores + _match(signals, ticks[step], weights[step], offsets)
-    path = [int(scores.argmax())]
-    for origin in origins[:0:-1]:
-        path.append(int(origin[path[-1]]))
-    return np.repeat(offsets[path[::-1]], _SENTENCES_IN_A_STEP)[: len(ticks)] * _TICK_MS
+    """For each sentence, its offset in ms on the Viterbi path, which may drift or rarely jump."""
+    reach, size, drift = _LONGEST_CUT_TICKS, _SENTENCES_IN_A_STEP, _COST_OF_A_TICK_OF_DRIFT
+    steps, states = (len(ticks) + size - 1) // size, 2 * reach + 1
+    scores, before = np.empty(states), np.full(states + 2, -np.inf)
+    for state in range(states):
+        scores[state] = -min(abs(state - reach) * drift, _COST_OF_A_CUT)
+    origins = np.empty((steps, states), np.int16)
+    for step in range(steps):
+        best = scores.argmax()
+        jump = scores[best] - _COST_OF_A_CUT
+        for state in range(states):
+            before[state + 1] = scores[state]
+        for state in range(states):
+            stay, up, down = before[state + 1], before[state] - drift, before[state + 2] - drift
+            scores[state] = score = max(stay, up, down, jump)
+            moved = state - 1 if up == score else state + 1 if down == score else best
+            origins[step, state] = state if stay == score else moved
+        own = slice(step * size, (step + 1) * size)
+        _add_matches(scores, signals, ticks[own], weights[own], -reach)
+    offsets, state = np.empty(len(ticks)), int(scores.argmax())
+    for step in range(steps - 1, -1, -1):
+        offsets[step * size : (step + 1) * size] = (state - reach) * _TICK_MS
+        state = origins[step, state]
+    return offsets

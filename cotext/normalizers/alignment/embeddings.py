@@ -1,32 +1,24 @@
 """Sentence embeddings as evidence. They are slow, so only beads in doubt get them."""
 
-import math
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from functools import lru_cache
 
 import numpy as np
 
 from cotext.documents import Side
 from cotext.errors import CotextError, needing_extra
-from cotext.normalizers.alignment.compiled import Floats, Ints
+from cotext.normalizers.alignment.candidates import number_rows
+from cotext.normalizers.alignment.compiled import Floats
+from cotext.normalizers.alignment.evidence import similarities
+from cotext.normalizers.alignment.evidence.similarities import Encoder
 from cotext.normalizers.alignment.lattice import marginals
+from cotext.normalizers.alignment.model import Evidence
 
-Encoder = Callable[[list[str]], Floats]  # a unit vector for each text
-Span = tuple[int, int]  # first sentence and end
-
-COLUMNS = 14
-# A bead is in doubt unless this sure either way, once the scores are softened.
-DOUBT = 0.01
-SOFTENING = 0.6
-RULED_OUT = -50.0
+# How far a path's score may fall short of the best. Those of subtitles are less sharp.
+PROSE_BEAM = 8.0
+SUBTITLE_BEAM = 4.5
 
 
-class Doubts(NamedTuple):
-    base: Floats  # [edge]: the score of one that is settled, and zero for the others
-    open: Ints  # the edges in doubt
-    evidence: Floats  # a row for each of those
-
-
+@lru_cache(maxsize=1)
 def load_encoder(name: str) -> Encoder:
     """`name` is a sentence-transformers model or its folder. The weights were fitted for LaBSE."""
     with needing_extra("embeddings"):
@@ -49,67 +41,20 @@ def load_encoder(name: str) -> Encoder:
     return encode
 
 
-def rescore(
-    edges: np.ndarray, scores: Floats, src: Side, tgt: Side, encode: Encoder, weights: Floats
-) -> Floats:
-    doubts = find_doubts(edges, scores, src, tgt, encode)
-    doubts.base[doubts.open] = doubts.evidence @ weights
-    return doubts.base
-
-
-def find_doubts(edges: np.ndarray, scores: Floats, src: Side, tgt: Side, encode: Encoder) -> Doubts:
-    probabilities = np.exp(marginals(edges, SOFTENING * scores, True)[0])
+def embed_doubts(
+    edges: np.ndarray, scores: Floats, src: Side, tgt: Side, encode: Encoder, beam: float
+) -> tuple[np.ndarray, Floats, Evidence]:
+    """The edges within `beam`, their scores, and evidence on those that have a rival there."""
+    near = marginals(edges, scores, False)[0] > -beam
+    edges, scores = edges[near], scores[near]
+    log_posteriors = marginals(edges, scores, True)[0]
     paired = edges["a"] * edges["b"] > 0
-    doubtful = np.flatnonzero(~paired | ((probabilities > DOUBT) & (probabilities < 1 - DOUBT)))
-    base = np.where(paired & (probabilities <= DOUBT), RULED_OUT, 0.0)
-    base[probabilities >= 1 - DOUBT] = -RULED_OUT
-    beads = [((i, i + a), (j, j + b)) for _, _, i, j, a, b in edges[doubtful].tolist()]
-
-    def texts(bead: tuple[Span, Span]) -> tuple[str, str]:
-        return " ".join(src.sentences[slice(*bead[0])]), " ".join(tgt.sentences[slice(*bead[1])])
-
-    wanted = sorted(
-        {
-            text
-            for bead, is_pair in zip(beads, paired[doubtful], strict=True)
-            if is_pair
-            for variant in (bead, *_trimmed(bead))
-            for text in texts(variant)
-        }
+    doubtful = ~paired | (log_posteriors < -1e-6)
+    rows = np.full(len(edges), -1)
+    pairs, rows[doubtful] = number_rows(edges[doubtful], len(src.sentences))
+    posteriors = np.exp(log_posteriors[paired & doubtful])
+    return (
+        edges,
+        scores,
+        Evidence(*similarities.describe(src, tgt, pairs, posteriors, encode), rows),
     )
-    vectors = dict(zip(wanted, encode(wanted), strict=True)) if wanted else {}
-
-    def similarity(bead: tuple[Span, Span]) -> float:
-        first, second = texts(bead)
-        return float(vectors[first] @ vectors[second])
-
-    evidence = np.zeros((len(beads), COLUMNS))
-    evidence[:, 0] = scores[doubtful] / 4
-    for row, bead, is_pair in zip(evidence, beads, paired[doubtful], strict=True):
-        size = math.log(sum(map(len, texts(bead))) + 10) - 5
-        if not is_pair:
-            row[1:3] = 1, size
-            continue
-        a, b = (end - first for first, end in bead)
-        extra, likeness = a + b - 2, 5 * (similarity(bead) - 0.7)
-        # What the sentence that helps least adds to the likeness.
-        added = 10 * (similarity(bead) - max(map(similarity, _trimmed(bead)))) if extra else 0.0
-        row[3:8] = 1, extra, extra > 0, min(a, b) > 1, size
-        row[8:] = (
-            likeness,
-            likeness * extra,
-            likeness * size,
-            min(likeness, 0),
-            math.tanh(added),
-            min(added, 0),
-        )
-    return Doubts(base, doubtful, evidence)
-
-
-def _trimmed(bead: tuple[Span, Span]) -> Iterator[tuple[Span, Span]]:
-    """The bead less one sentence at either end of either side."""
-    (top, bottom), (left, right) = src, tgt = bead
-    if bottom - top > 1:
-        yield from (((top + 1, bottom), tgt), ((top, bottom - 1), tgt))
-    if right - left > 1:
-        yield from ((src, (left + 1, right)), (src, (left, right - 1)))

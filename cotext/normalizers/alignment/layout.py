@@ -9,6 +9,7 @@ from cotext.errors import CotextError
 from cotext.normalizers.alignment.compiled import Floats, Ints
 
 _TAG_CODES = {"H1": 1, "INT": 2, "OBJ": 3, "MaM": 4, "RES": 5, "CON": 6}
+_FIELDS = ("parts", "tags", "times", "turns", "cue_starts")
 _NO_TIMES = np.empty((0, 2))
 
 
@@ -28,7 +29,7 @@ def read_layout(src: Side, tgt: Side) -> SentenceLayout:
     sectioned = True
     for side, own in ((src, slice(n)), (tgt, slice(n, None))):
         count = len(side.sentences)
-        for name, values in (("parts", side.parts), ("tags", side.tags), ("times", side.times)):
+        for name, values in ((name, getattr(side, name)) for name in _FIELDS):
             if values is not None and len(values) != count:
                 raise CotextError(f"a side has {count} sentences but {len(values)} {name}")
         sectioned &= side.parts is not None and len(set(side.parts)) > 1

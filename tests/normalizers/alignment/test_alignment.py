@@ -205,6 +205,7 @@ def any_side(draw):
         random.choices(pool, k=count),
         parts=draw(st.sampled_from([None, parts])),
         times=draw(st.sampled_from([None, times, sorted(times)])),
+        cue_starts=draw(st.sampled_from([None, random.choices([True, False], k=count)])),
     )
 
 
