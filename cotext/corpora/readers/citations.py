@@ -16,8 +16,10 @@ _CITATION = re.compile(
     rf"[\[(][\s\d,;\-–]{{0,20}}{_RUN}[\s\d,;\-–{MARK}]{{0,200}}[\])]"
     rf"|(?:⁽\s{{0,40}})?{_RUN}(?:\s{{0,40}}[⁻⁾{_RAISED}]++)*+"
 )
+# A raised number after a word, an acronym such as COVID-19, or a stop or bracket.
 _UNTAGGED = re.compile(
-    rf"[⁽{_RAISED}](?:(?<=[^\W\d_{_RAISED}]{{4}}.)|(?<=[^\d\s][.,;:”].)|(?<=\s⁽)|(?<=\).)(?![\s]?[/=+×]))"
+    rf"[⁽{_RAISED}](?:(?<=[^\W\d_{_RAISED}]{{4}}.)|(?<=[A-Z]{{2}}[A-Z\d].)|(?<=[A-Z]-\d\d.)"
+    r"|(?<=[^\d\s][.,;:”].)|(?<=\s⁽)|(?<=\).)(?!\s?[/=+×]))"
     rf"(?:[⁻⁾{_RAISED}]|[,.] ?(?=[{_RAISED}]))*+(?![\w⁺])"
 )
 _UNTAGGED_IN_BRACKETS = re.compile(
@@ -25,9 +27,12 @@ _UNTAGGED_IN_BRACKETS = re.compile(
         "{0}", r"[1-9]\d{0,2}(?:[,–-] ?\d{1,3})*"
     )
 )
-_SQUARED = re.compile(
+# Powers and isotopes.
+_NO_CITATION = re.compile(
     r"(?:met(?:er|re|ro)s?|mètres?|inch(?:es)?|feet|miles?|height|altura|estatura|talla|taille"
     r"|\bage|idade|edad|\))[²³]$"
+    r"|(?:iod[eo]|iodine|yodo|carbono?|cobalto?|technetium|tecn[eé]cio|fl[uú]or(?:ine)?)"
+    rf"[{_RAISED}]{{2,3}}$"
 )
 # After these, a number names a work: "as shown in [3]".
 _NAMES_A_WORK = re.compile(
@@ -77,8 +82,8 @@ def without_untagged_citations(text: str, bracketed: bool) -> str:
     """
 
     def mark(raised: re.Match[str]) -> str:
-        is_power = _SQUARED.search(text, max(raised.start() - _LOOK_BACK, 0), raised.end())
-        return raised[0] if is_power else MARK
+        is_kept = _NO_CITATION.search(text, max(raised.start() - _LOOK_BACK, 0), raised.end())
+        return raised[0] if is_kept else MARK
 
     marked = text if text.isascii() else _UNTAGGED.sub(mark, text)
     if bracketed:
@@ -91,7 +96,9 @@ def _rejoined(pieces: list[str]) -> str:
     joined = [pieces[0]]
     for piece in filter(None, pieces[1:]):
         following = piece.lstrip()[:1]
-        if following and following in ".,;:!?)]":
+        if following in (",", ";") and joined[-1].rstrip().endswith(("[", "(")):
+            piece = piece.lstrip()[1:].lstrip()
+        elif following and following in ".,;:!?)]":
             joined[-1], piece = joined[-1].rstrip(), piece.lstrip()
             if (
                 following in ".,"

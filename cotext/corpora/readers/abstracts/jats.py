@@ -41,7 +41,7 @@ from cotext.normalizers.headings.mapper import IMRAD, kind_of_section_type
 from cotext.normalizers.languages import detect_language
 
 ALL_LANGUAGES = HAS_BODIES = True
-_FILES_IN_A_PIECE = 200
+_FILES_IN_A_PIECE = 500
 _CORRECTIONS = ("correction", "erratum", "errata")
 _SET = "pmc-articleset"
 _CREATIVE_COMMONS = re.compile(

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from itertools import islice
 
 from cotext.corpora.readers.citations import without_untagged_citations
@@ -67,13 +68,14 @@ def _captions(
     A float may declare a language of its own, when one body has the captions of both.
     """
     holders = [body, *version.iterchildren("{*}floats-group", "{*}floats-wrap")]
+    heading_of = cache(_heading)
     for kind in _FLOATS:
         for holder in holders:
             for caption in holder.iter("{*}caption"):
                 owner = caption.getparent()
                 if owner is None or not local_name(owner).startswith(kind[3:]):
                     continue
-                headings = tuple(map(_heading, caption.iterancestors("{*}sec")))[::-1]
+                headings = tuple(map(heading_of, caption.iterancestors("{*}sec")))[::-1]
                 texts = [text_of(caption.find("{*}title"))]
                 texts += [part.text for part in flow_of(caption) if isinstance(part, Passage)]
                 lang = declared_language(caption) or declared_language(owner)

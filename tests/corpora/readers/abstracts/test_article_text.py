@@ -37,6 +37,7 @@ def tex(formula):
         (f"rose<sup>({cite(3)}-5)</sup>.", ["rose."]),
         (f"rose <sup>(</sup> {cite(2)} <sup>-</sup>{cite(4)} <sup>)</sup>. So", ["rose. So"]),
         (f"rose.{cite('<sup>3</sup>')}<sup>,</sup>{cite('<sup>4</sup>')}The", ["rose. The"]),
+        (f"rose [{cite(4)}, p. 3].", ["rose [p. 3]."]),
         (f"as shown in [{cite(3)}].", ["as shown in [3]."]),
         (f"Silva ({cite(2009)}) and ants{cite('Lee 2001')}", ["Silva (2009) and ants Lee 2001"]),
         ('see Table <xref ref-type="table">2</xref>.', ["see Table 2."]),
@@ -58,6 +59,7 @@ def test_paragraphs(inner, paragraphs):
     ("text", "expected"),
     [
         ("in children¹², adults.³,⁴ The", "in children, adults. The"),
+        ("with HIV³ or COVID-19⁴, by iodine¹³¹", "with HIV or COVID-19, by iodine¹³¹"),
         ("was found ⁽¹⁻³⁾.", "was found."),
         ("was found [1, 2] here (3).", "was found here."),
         ("25 kg/m², 3 meters², 10⁵ cells, R² and mmol⁻¹ of Ca²⁺ [0-1]", None),
