@@ -2,7 +2,7 @@
 
 python -m benchmarks.subtitles.cues ../shared/data/subtitles
 
-An event counts as dialogue if the files' authors gave it one of their four styles for speech. The
+An event counts as dialogue if the files' authors gave it one of their five styles for speech. The
 reader has no such list, but it does know names such as "Credits". The second build therefore has
 every style renamed to a number, so that it shares no evidence with the measure. An event is in a
 pair if each of its lines is in a row that is on screen within a second of it. Other events
