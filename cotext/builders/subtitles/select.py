@@ -67,7 +67,7 @@ def select_pairs(
     # Only one document of a drawn film is held out, so that more input never adds to a test set.
     is_rest = (drawn > 0) & ~verdicts.is_best & (verdicts.reasons == DropReason.KEPT)
     reasons = np.where(is_rest, DropReason.HELD_OUT_FILM, verdicts.reasons)
-    documents = sifted.documents.dropping(reasons)
+    documents = _with_surer_held_out_rows(sifted.documents.dropping(reasons), drawn, corpus)
     held = list(_held_out_rows(documents, films, drawn))
     blocks = without_drawn_text(documents.blocks, held_out, pivot, documents.spread(drawn == 0, 0))
     blocks, lone = take_drawn(without_copies_of_films(blocks, held, pivot), held_out, pivot)
@@ -98,6 +98,20 @@ def select_windows(
         # Each sentence is counted as the window that it would end.
         blocks.append(each.dropping(~is_whole, DropReason.TOO_LITTLE_CONTEXT))
     return SelectedLinks(rows, replace(documents, blocks=blocks), reasons)
+
+
+def _with_surer_held_out_rows(
+    documents: Documents, drawn: np.ndarray, corpus: Subtitles
+) -> Documents:
+    """Links that came aligned have no score, and stay."""
+    blocks = []
+    for each, own in zip(documents.blocks, documents.spread(drawn, 0), strict=True):
+        if (is_held := (own > 0) | (each.block.source.split != TRAIN)).any():
+            scores = each.block.read("score")["score"].to_numpy(zero_copy_only=False)
+            is_unsure = scores < np.float32(corpus.held_out_min_score)
+            each = each.dropping(is_held & is_unsure, DropReason.LOW_SCORE)
+        blocks.append(each)
+    return replace(documents, blocks=blocks)
 
 
 def _held_out_rows(documents: Documents, films: Films, drawn: np.ndarray) -> Iterator[SplitRows]:

@@ -7,6 +7,7 @@ import pytest
 
 import cotext
 from cotext.builders.subtitles import align
+from cotext.documents import Bead
 from tests.raw_files import contents, dropped, pairs, rows
 from tests.subtitle_files import build, opus_films, srt, srt_film
 
@@ -207,3 +208,15 @@ def test_the_lexicon_learns_from_no_held_out_film_or_copy(tmp_path, monkeypatch)
         release = build(tmp_path, files, test=2, **options)
         assert len(learnt) == len(set(learnt)) >= 2
         assert not {en for en, _ in pairs(release, "test")} & {en for film in learnt for en in film}
+
+
+def test_only_held_out_rows_that_were_aligned_here_need_the_higher_score(tmp_path, monkeypatch):
+    def doubtful(first, *_):
+        return [Bead((n,), (n,), 0.7 if n % 2 else 0.95) for n in range(len(first.sentences))]
+
+    monkeypatch.setenv("COTEXT_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(align, "align_subtitles", doubtful)
+    files = srt_film("a", script(1)) | srt_film("b", script(2)) | {"test.tsv": tsv(c=script(3))}
+    release = build(tmp_path, files, dev=1)
+    assert [len(rows(release, split=split)) for split in SPLITS] == [12, 6, 12]
+    assert dropped(release, "srt", "pairs") == {"low score": 6}
