@@ -102,8 +102,8 @@ def _length(document: Article | ParallelDocument) -> int:
     if isinstance(document, ParallelDocument):
         return sum(len(line) for each in document.blocks for side in each.lines for line in side)
     divisions = (division for each in document.abstracts.values() for division in each)
-    passages = (passage for division in divisions for passage in division.passages)
-    return sum(len(each.text) for each in chain(passages, *(document.bodies or {}).values()))
+    size = sum(len(passage.text) for division in divisions for passage in division.passages)
+    return size + sum(len(each.text) for each in chain(*(document.bodies or {}).values()))
 
 
 def _parse_lines(

@@ -150,7 +150,7 @@ def _align_and_draw(
             decide.drawable_groups([b for b in pairs if b.langs == langs], selection) + groups
             for langs, groups in lone_groups.items()
         )
-        return pairs, *(pools if plan.total else ())
+        return pairs, *(list(pools) if plan.total else [])
 
     plan = SplitPlan.of(corpus, job.seed, selection.kept, years())
     given = [batch for langs in corpus.pairs for batch in read_pairs(parsed, langs)] + lone_pairs

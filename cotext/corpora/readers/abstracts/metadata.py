@@ -59,7 +59,7 @@ def jats_metadata(article: Element) -> Metadata:
 
 
 def revman_metadata(review: Element) -> Metadata:
-    elements = [each for sheet in review[:1] for each in sheet.iter("*")]  # the cover sheet
+    elements = [each for sheet in list(review)[:1] for each in sheet.iter("*")]  # the cover sheet
     named = {local_name(each): each for each in elements}
     issue = named.get("last_citation_issue", named.get("review_published"))
     return Metadata(
