@@ -105,6 +105,7 @@ class Corpus(Settings, frozen=True, kw_only=True):
     test_from_year: Count | None = None
     min_score: Share = 0.5
     held_out_min_score: Share = 0.0  # for the dev and test rows that cotext aligns itself
+    embeddings: str | None = None  # the name or folder of LaBSE, as evidence for the aligner
     sources: tuple[Source, ...]
 
     def __post_init__(self) -> None:
@@ -248,6 +249,8 @@ def portable(recipe: Recipe) -> dict[str, Any]:
             download.update(
                 {key: _shareable(download[key]) for key in ("url", "pmids") if download[key]}
             )
+    for name, corpus in recipe.corpora.items():
+        table[name]["embeddings"] = corpus.embeddings and _shareable(corpus.embeddings)
     return {key: value for key, value in table.items() if value or key not in ("card", "where")}
 
 

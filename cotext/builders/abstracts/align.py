@@ -21,6 +21,7 @@ from cotext.builders.job import Job
 from cotext.builders.lexicons import cached_lexicon, load_lexicon, sample_size
 from cotext.cache import cache_entry, key_of
 from cotext.documents import Langs
+from cotext.normalizers.alignment.embeddings import load_encoder
 
 _BITEXT = msgspec.msgpack.Decoder(Bitext)
 _WORK_A_BYTE = 2  # the cache is compressed
@@ -54,27 +55,33 @@ def learn(
     )
 
 
-def align(job: Job, parsed: Sequence[Entry], lexicon: Path, langs: Langs) -> list[Entry]:
+def align(
+    job: Job, parsed: Sequence[Entry], lexicon: Path, langs: Langs, embeddings: str | None
+) -> list[Entry]:
     """An entry of pairs for each batch of the `parsed` articles."""
     entries, tasks = [], []
     for entry in parsed:
         batches = list(cached_batches(file := entry.folder / file_of(tables.TO_ALIGN, langs)))
         for batch in batches:
-            key = key_of(entry.folder.name, langs, batch.index, lexicon.parent.name)
+            key = key_of(entry.folder.name, langs, batch.index, lexicon.parent.name, embeddings)
             work = _WORK_A_BYTE * file.stat().st_size // len(batches)
             folder = cache_entry("aligned", key)
-            tasks.append(Task(folder, partial(_align_batch, batch, lexicon, langs), work))
+            tasks.append(
+                Task(folder, partial(_align_batch, batch, lexicon, langs, embeddings), work)
+            )
             entries.append(entry._replace(folder=folder))
     job.workers.fill("align", tasks)
     return entries
 
 
-def _align_batch(batch: CachedBatch, lexicon: Path, langs: Langs, folder: Path) -> None:
-    learnt = load_lexicon(lexicon)
+def _align_batch(
+    batch: CachedBatch, lexicon: Path, langs: Langs, embeddings: str | None, folder: Path
+) -> None:
+    learnt, encoder = load_lexicon(lexicon), load_encoder(embeddings) if embeddings else None
     rows: list[PairRow] = []
     for number, encoded in zip(*batch.read().to_pydict().values(), strict=True):
         bitext = _decoded(encoded, langs)
-        beads = align_stretches(stretches_of(*bitext), learnt, langs)
+        beads = align_stretches(stretches_of(*bitext), learnt, langs, encoder)
         rows += pair_rows(number, bitext, beads, langs)
     with BatchWriter(folder) as writer:
         writer.write(file_of(tables.PAIRS, langs), screened_pairs(batch_of(PairRow, rows), langs))

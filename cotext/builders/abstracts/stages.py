@@ -166,7 +166,7 @@ def _align_and_draw(
         pairs = list(given)
         for langs in unaligned:
             lexicon = learn(parsed, selection, groups, langs)
-            pairs += read_pairs(align(job, parsed, lexicon, langs), langs)
+            pairs += read_pairs(align(job, parsed, lexicon, langs, corpus.embeddings), langs)
         return with_pools(pairs)
 
     is_parallel = documents["parallel_sentences"].to_numpy() > 0

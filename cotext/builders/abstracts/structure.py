@@ -7,7 +7,7 @@ paragraphs and section tags are evidence for the aligner, which may pair across 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cotext.builders.abstracts.texts import Bitext
 from cotext.documents import Bead, Langs, Section, Side
@@ -16,6 +16,9 @@ from cotext.normalizers.headings.parts import side_of
 from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES
 from cotext.normalizers.numerals import with_digits
 from cotext.normalizers.sentences import split_clauses
+
+if TYPE_CHECKING:
+    from cotext.normalizers.alignment.evidence.similarities import Encoder
 
 Stretch = tuple[Side, Side]
 _DIVISIONS = ("title", "abstract", "body", "caption")
@@ -65,12 +68,16 @@ def stretches_of(first: Sequence[Section], second: Sequence[Section]) -> list[St
 
 
 def align_stretches(
-    stretches: Sequence[Stretch], lexicon: "alignment.Lexicon", langs: Langs
+    stretches: Sequence[Stretch],
+    lexicon: "alignment.Lexicon",
+    langs: Langs,
+    encoder: "Encoder | None" = None,
 ) -> list[Bead]:
     """The beads of a document, whose sentences are numbered through its stretches."""
     beads: list[Bead] = []
     src = tgt = 0
-    for stretch, own in zip(stretches, alignment.align_documents(stretches, lexicon), strict=True):
+    aligned = alignment.align_documents(stretches, lexicon, encoder=encoder)
+    for stretch, own in zip(stretches, aligned, strict=True):
         own = _with_numbers_read(stretch, own, lexicon, langs)
         beads += [bead.shifted(src, tgt) for bead in own] if src or tgt else own
         src, tgt = src + len(stretch[0].sentences), tgt + len(stretch[1].sentences)

@@ -133,7 +133,8 @@ def _align_and_draw(
 
             own = [film for film in cue_films if film.langs == langs]
             sample = [training[film, langs] for film in learnable if (film, langs) in training]
-            for folder, links in align_films(job.workers, own, sample, langs).items():
+            folders = align_films(job.workers, own, sample, langs, corpus.embeddings)
+            for folder, links in folders.items():
                 aligned[folder].append(links)
         entries = [Parsed(p.source, at) for p in parsed for at in (p.folder, *aligned[p.folder])]
         sifted, candidates = sift(_pairs(corpus, entries), films, plan, corpus)
