@@ -75,7 +75,7 @@ class Job:
             )
         )
 
-    def account(self, pieces: Sequence[Piece], counts: dict[str, dict[str, Tally]]) -> None:
+    def record_sources(self, pieces: Sequence[Piece], counts: dict[str, dict[str, Tally]]) -> None:
         """Records each source's inputs, and its part of `counts`, by unit and then by source."""
         files: dict[str, dict[str, InputFile]] = {}
         for piece in pieces:

@@ -33,8 +33,8 @@ from cotext.builders.abstracts.tables import (
     with_columns,
 )
 from cotext.builders.abstracts.texts import (
+    ArticleText,
     Bitext,
-    Text,
     article_texts,
     kept_sections,
     parallel_texts,
@@ -194,7 +194,9 @@ class DocumentBatch:
         )
 
 
-def _dropped_texts(number: int, lang: str, texts: Iterable[Text]) -> Iterator[DroppedTextRow]:
+def _dropped_texts(
+    number: int, lang: str, texts: Iterable[ArticleText]
+) -> Iterator[DroppedTextRow]:
     for sections, reason in texts:
         if reason:
             name = "notice" if reason == "copyright notice" else sections[0].division

@@ -15,14 +15,14 @@ from cotext.builders.batch_files import cached_batches
 from cotext.corpora.drop_reasons import LABELS, DropReason
 from cotext.release.dropped import DROPPED_SCHEMA, dropped_rows
 
-_Texts = dict[int, dict[str, list[str]]]  # by the ordinal of a document, and by language
+_DocumentTexts = dict[int, dict[str, list[str]]]  # by the ordinal of a document, and by language
 
 
 def dropped_batches(
     parsed: Sequence[Entry], batches: Sequence[RowBatch], selection: SelectedDocuments
 ) -> Iterator[pa.RecordBatch]:
     """Titles and abstracts, then pairs and sentences, then whole documents."""
-    of_documents: _Texts = defaultdict(lambda: defaultdict(list))
+    of_documents: _DocumentTexts = defaultdict(lambda: defaultdict(list))
     texts = [
         (int(entry.ordinals(row["number"])), row)
         for entry in parsed
@@ -67,7 +67,7 @@ def _columns(batch: RowBatch) -> dict[str, str]:
     return dict(zip(batch.langs, SIDES if len(batch.langs) == 2 else ["text"], strict=True))
 
 
-def _gather(batch: RowBatch, rows: np.ndarray, texts: _Texts) -> None:
+def _gather(batch: RowBatch, rows: np.ndarray, texts: _DocumentTexts) -> None:
     columns = _columns(batch)
     for row in batch.rows.read("number", *columns.values()).filter(rows).to_pylist():
         for lang, column in columns.items():

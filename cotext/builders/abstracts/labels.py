@@ -7,7 +7,7 @@ from typing import TypeVar
 from cotext.documents import Article, BodyParagraph, Division
 from cotext.normalizers.languages import detect_language, is_wrong_language
 
-Text = TypeVar("Text")
+_Labelled = TypeVar("_Labelled")
 CHARACTERS_TO_CHECK = 400  # of an abstract, for its language; each sentence is checked again later
 
 
@@ -32,8 +32,8 @@ def _sample(body: Sequence[BodyParagraph]) -> str:
 
 
 def _moved(
-    texts: Mapping[str, Text], sample: Callable[[Text], str], langs: Collection[str]
-) -> Mapping[str, Text]:
+    texts: Mapping[str, _Labelled], sample: Callable[[_Labelled], str], langs: Collection[str]
+) -> Mapping[str, _Labelled]:
     samples = {label: sample(text) for label, text in texts.items()}
     wrong = [label for label in texts if label == "und" or is_wrong_language(samples[label], label)]
     moves: dict[str, str] = {}  # from a language to the label that its text has

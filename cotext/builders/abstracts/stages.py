@@ -104,7 +104,7 @@ def build(job: Job, corpus: Abstracts, pieces: list[Piece]) -> None:
     for split in in_order({split for batch in decided for split in batch.splits}):
         job.staging.write_metadata(split, metadata_rows(decided, split, selection))
     job.staging.write_dropped(dropped_batches(parsed, decided, selection))
-    job.account(pieces, counts.tallies())
+    job.record_sources(pieces, counts.tallies())
 
 
 def _parse(job: Job, corpus: Abstracts, pieces: list[Piece]) -> list[Entry]:

@@ -32,14 +32,14 @@ MAX_SENTENCE_CHARACTERS = 10_000
 _LONGEST_NOTICE = 6  # sentences
 
 
-class Text(NamedTuple):
+class ArticleText(NamedTuple):
     """A title, an abstract or a body."""
 
     sections: list[Section]
     drop_reason: str | None
 
 
-def article_texts(article: Article, lang: str, mapper: HeadingMapper) -> list[Text]:
+def article_texts(article: Article, lang: str, mapper: HeadingMapper) -> list[ArticleText]:
     """The titles that the article has in `lang`, then its abstract, and then its body."""
     divisions = article.abstracts.get(lang, ())
     found = list(_sections(divisions, lang, mapper))
@@ -47,29 +47,31 @@ def article_texts(article: Article, lang: str, mapper: HeadingMapper) -> list[Te
     titles = [" ".join(section.sentences) for section in found if section.tag == "H1"]
     if title := clean(article.titles.get(lang, "")):
         titles.insert(0, without_email_addresses(title))
-    texts: list[Text] = []
+    texts: list[ArticleText] = []
     for title in titles:
         sections = [Section(None, "H1", "title", (title,), (0,), "title")]
         is_second = any(text.drop_reason is None for text in texts)
-        texts.append(Text(sections, "second title" if is_second else _drop_reason(sections, lang)))
+        texts.append(
+            ArticleText(sections, "second title" if is_second else _drop_reason(sections, lang))
+        )
     abstract, notice = _less_copyright([section for section in found if section.tag != "H1"])
     if abstract:
-        texts.append(Text(abstract, _drop_reason(abstract, lang)))
+        texts.append(ArticleText(abstract, _drop_reason(abstract, lang)))
     if notice:
-        texts.append(Text([Section(None, "ABS", "none", notice)], "copyright notice"))
+        texts.append(ArticleText([Section(None, "ABS", "none", notice)], "copyright notice"))
     passages = tuple(each.text for part in divisions for each in part.passages if each.text.strip())
     if passages and not found:
         texts.append(
-            Text([Section(None, "ABS", "none", tuple(map(clean, passages)))], "placeholder")
+            ArticleText([Section(None, "ABS", "none", tuple(map(clean, passages)))], "placeholder")
         )
     if article.bodies and (body := body_sections(article.bodies.get(lang, ()), lang, mapper)):
         # Its sentences are screened one by one, as it may open with a quotation in any language.
         is_missing = len(body) == 1 and is_placeholder(" ".join(body[0].sentences))
-        texts.append(Text(body, "placeholder" if is_missing else None))
+        texts.append(ArticleText(body, "placeholder" if is_missing else None))
     return texts
 
 
-def kept_sections(texts: Sequence[Text]) -> list[Section]:
+def kept_sections(texts: Sequence[ArticleText]) -> list[Section]:
     """Those of the texts that stay, their paragraphs numbered through the document."""
     numbers: dict[tuple[int, int], int] = {}
     sections = []

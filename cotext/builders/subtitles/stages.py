@@ -77,7 +77,7 @@ def build(job: Job, corpus: Subtitles, pieces: list[Piece]) -> None:
     configs = ["-".join(langs) + end for end in ("", "-contrastive") for langs in corpus.pairs]
     write_metadata(job.staging, configs + [f"{lang}-monolingual" for lang in windows], metadata)
     job.held_out[_TABLE] = held_out
-    job.account(pieces, counts.tallies())
+    job.record_sources(pieces, counts.tallies())
     for source, shared in count_shared(pairs.rows, held).items():
         notes = job.sources[source].notes | {SHARED_PAIRS: shared}
         job.sources[source] = msgspec.structs.replace(job.sources[source], notes=notes)

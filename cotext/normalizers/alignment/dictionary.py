@@ -21,7 +21,7 @@ COGNATE_RATES = np.array([0.8, 0.5, 0.5, 0.3, 0.15, 0.08, 0.02, 0.0])
 COGNATE_PRIOR_TOKENS = 30
 
 
-class _Corpus(NamedTuple):
+class _TokenisedPairs(NamedTuple):
     slots: Ints  # [token]
     cognates: Ints  # [token]
     spans: Ints  # [pair, side, (first token, end token)]
@@ -46,7 +46,9 @@ def learn_dictionary(bitexts: Sequence[TokenisedBitext], pairs: Sequence[Ints]) 
     words, slots = _index_words(tokens["word"].copy(), side)
     # In a few sentences, even a word that occurs once would seem common.
     words["frequency"] *= np.minimum(1, np.bincount(side, minlength=2) / CORPUS_TOKENS)[:, None]
-    corpus = _Corpus(slots, tokens["cognate"].copy(), span[usable], np.concatenate(folds)[usable])
+    corpus = _TokenisedPairs(
+        slots, tokens["cognate"].copy(), span[usable], np.concatenate(folds)[usable]
+    )
     seen = _count_words(corpus, words.shape[1])
     cells, first_cell, first_pair, partners = _index_cells(corpus, words.shape[1])
     seen_in_all = seen.sum(axis=2)
@@ -99,7 +101,7 @@ def _index_words(keys: Ints, sides: Ints) -> tuple[np.ndarray, Ints]:
 
 
 @compiled
-def _count_words(corpus: _Corpus, size: int) -> Floats:
+def _count_words(corpus: _TokenisedPairs, size: int) -> Floats:
     seen = np.zeros((2, size, FOLDS), np.float32)
     for pair in range(len(corpus.spans)):
         for side in range(2):
@@ -109,7 +111,7 @@ def _count_words(corpus: _Corpus, size: int) -> Floats:
 
 
 @compiled
-def _index_cells(corpus: _Corpus, size: int) -> tuple[Ints, Ints, Ints, Ints]:
+def _index_cells(corpus: _TokenisedPairs, size: int) -> tuple[Ints, Ints, Ints, Ints]:
     """Number the word pairs that meet, and give each cell (two tokens of a pair) its number."""
     slots, spans = corpus.slots, corpus.spans
     first_cell = np.zeros(len(spans) + 1, np.int64)
@@ -144,7 +146,7 @@ def _index_cells(corpus: _Corpus, size: int) -> tuple[Ints, Ints, Ints, Ints]:
 
 @compiled
 def _run_em(
-    corpus: _Corpus, cells: Ints, first_cell: Ints, pairs: int, seen: Floats
+    corpus: _TokenisedPairs, cells: Ints, first_cell: Ints, pairs: int, seen: Floats
 ) -> tuple[Floats, Floats, Ints]:
     """Return each cell's link strength, its sum by word pair, and which tokens have a cognate."""
     slots, cognates, spans = corpus.slots, corpus.cognates, corpus.spans
@@ -213,7 +215,7 @@ def _choose_pairs(
 
 @compiled
 def _count_links(
-    corpus: _Corpus, cells: Ints, links: Floats, chosen: Ints, size: int
+    corpus: _TokenisedPairs, cells: Ints, links: Floats, chosen: Ints, size: int
 ) -> tuple[Floats, Floats]:
     translated = np.zeros((2, size, FOLDS), np.float32)
     pair_counts = np.zeros(((chosen >= 0).sum(), FOLDS), np.float32)

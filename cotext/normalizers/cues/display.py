@@ -42,9 +42,9 @@ def displayed(cues: Sequence[Cue]) -> tuple[list[Cue], Counter[str | None]]:
 
 
 def _cleaned(text: str) -> str:
-    lines = filter(None, map(clean, text.split("\n")))
+    lines = [line for line in map(clean, text.split("\n")) if line]
     if not text.isascii() and _EAST_ASIAN.search(text):
-        lines = (_CAPTION_MARKS.sub("", line) for line in lines)
+        lines = [_CAPTION_MARKS.sub("", line) for line in lines]
     return "\n".join(lines)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cotext.documents import Cue
 from cotext.normalizers.cues.marks import is_closed, without_turn
-from cotext.normalizers.cues.translation import Translation
+from cotext.normalizers.cues.translation import OtherTrack
 from cotext.normalizers.sentences import opens_sentence
 
 _WORD = r"[\w.'’#&/-]{1,24}"
@@ -58,7 +58,7 @@ class _Vocabulary:
         return sum(self._tokens[word + mark] for mark in ("", ",", "."))
 
 
-def speaker_names(cues: Sequence[Cue], lang: str, translation: Translation) -> set[str]:
+def speaker_names(cues: Sequence[Cue], lang: str, translation: OtherTrack) -> set[str]:
     """The labels that are names, by the evidence of the whole file and of its translation."""
     if not (uses := _labels(cues)):
         return set()
@@ -131,7 +131,7 @@ def _votes(name: str, uses: list[_Use], speech: _Vocabulary) -> int:
     return votes + _AS_SPEECH * speech.opens_sentences(name)
 
 
-def _names_speakers(translation: Translation, labels: set[str]) -> bool:
+def _names_speakers(translation: OtherTrack, labels: set[str]) -> bool:
     """Whether it has labels that are plainly names: in capitals, or left untranslated."""
     uses = _labels(translation.cues)
     names = [name for name in uses if _is_shouted(name) or name in labels]

@@ -19,7 +19,7 @@ from cotext.normalizers.cues.marks import (
     without_turn,
 )
 from cotext.normalizers.cues.speakers import LABEL, speaker_names
-from cotext.normalizers.cues.translation import Translation
+from cotext.normalizers.cues.translation import OtherTrack
 
 _MAY_BE_UNSPOKEN = re.compile(r"[\[(（【*♪♫♬¶#]")
 _SENTENCE_START = rf"(?:^[{DASHES}]?|(?<=[{STOPS}:\]])|(?<=[{STOPS}] [{DASHES}])|(?<=>>)) ?"
@@ -89,9 +89,9 @@ def spoken_lines(
     cues: Sequence[Cue], lang: str, translation: Sequence[Cue]
 ) -> tuple[list[Line], Counter[str | None]]:
     """The lines of clean cues, and how many cues were dropped for each reason or kept."""
-    other = Translation(translation, cues)
+    other = OtherTrack(translation, cues)
     speech = _without_credits(cues)
-    counts: Counter[str | None] = Counter(credits=len(cues) - len(speech))
+    counts: Counter[str | None] = Counter({"credits": len(cues) - len(speech)})
     text = "\n".join([cue.text for cue in speech])
     addressed = set(_AFTER_A_COMMA.findall(text))
     heard = [
@@ -149,7 +149,7 @@ def _without_sounds(cue: Cue, addressed: set[str]) -> Cue:
     return Cue(cue.start, cue.end, text, cue.speaker)
 
 
-def _without_asides(cue: Cue, is_described: bool, translation: Translation) -> Cue:
+def _without_asides(cue: Cue, is_described: bool, translation: OtherTrack) -> Cue:
     """Brackets within a sentence are a sound if the file has others, or they are untranslated."""
 
     def spoken(aside: re.Match[str]) -> str:
@@ -198,7 +198,7 @@ def _lines(cue: Cue, names: set[str]) -> Iterator[Line]:
             turn = _NO_TURN
 
 
-def _without_captions(lines: list[Line], translation: Translation) -> list[Line]:
+def _without_captions(lines: list[Line], translation: OtherTrack) -> list[Line]:
     """Sounds and text in the picture are in capitals. So is shouting, but that has its stops."""
     in_capitals = [line.text.isupper() and is_in_capitals(line.text) for line in lines]
     if not 0 < sum(in_capitals) <= len(lines) / 2:
@@ -234,7 +234,7 @@ def _without_captions(lines: list[Line], translation: Translation) -> list[Line]
 
 
 def _fills_a_gap(
-    lines: list[Line], place: int, acronyms: set[str], translation: Translation
+    lines: list[Line], place: int, acronyms: set[str], translation: OtherTrack
 ) -> bool:
     """Whether a line in capitals is part of the sentence around it, as an acronym may be."""
     before = lines[place - 1].text if place else "."

@@ -13,7 +13,7 @@ _WORD = re.compile(r"\w+")
 _JITTER_MS = 300  # between the starts of two cues for the same speech
 
 
-class Translation:
+class OtherTrack:
     """False if the film has no other language."""
 
     def __init__(self, cues: Sequence[Cue], original: Sequence[Cue]) -> None:

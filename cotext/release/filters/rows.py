@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import cast
 
 import msgspec
 import numpy as np
@@ -17,7 +18,7 @@ from cotext.release.manifest import Config, Manifest
 from cotext.release.reader import Release
 from cotext.release.removal import hashes_of_ids
 from cotext.release.schemas import METADATA, metadata_schema
-from cotext.release.writer import ReleaseWriter
+from cotext.release.writer import ReleaseWriter, Staging
 
 FILTERED_OUT = "filtered out"
 
@@ -65,13 +66,14 @@ def keep_where(child: Derivation, where: str, held_out: bool = False) -> Manifes
     return child.finish("filter", FILTERED_OUT, where=where, held_out=held_out)
 
 
-def filter_build(writer: ReleaseWriter, manifest: Manifest, where: str) -> Manifest:
+def filter_build(writer: Staging, manifest: Manifest, where: str) -> Manifest:
     """Filters the training rows that a build has staged in `writer`."""
     staged, unfiltered = list(writer.folder.iterdir()), writer.folder / "unfiltered"
     unfiltered.mkdir()
     for path in staged:
         path.rename(unfiltered / path.name)
-    child = Derivation(Release(unfiltered, manifest), writer, in_place=True)
+    # Whoever ran the build commits it, so the derivation needs only the folder.
+    child = Derivation(Release(unfiltered, manifest), cast(ReleaseWriter, writer), in_place=True)
     # The recipe holds the expression, so the release is as built, and not derived.
     return msgspec.structs.replace(keep_where(child, where), derivations=manifest.derivations)
 

@@ -18,7 +18,7 @@ from cotext.corpora.readers.subtitles.aligned_lines import (
 )
 from cotext.corpora.readers.subtitles.links import CONTEXT_SIZE, Found, Links, Role, links_of
 from cotext.corpora.readers.subtitles.opus_files import document_name, film_id, film_metadata
-from cotext.corpora.readers.subtitles.sentence_numbers import Spans, numbering
+from cotext.corpora.readers.subtitles.sentence_numbers import SentenceRanges, numbering
 from cotext.corpora.readers.text.batches import Columns, whole_documents
 from cotext.corpora.readers.text.line_files import aligned_batches, by_stem, has_pair, id_names
 from cotext.documents import Langs
@@ -85,7 +85,7 @@ def _films(
             films.append(names)
         step = 1 if films[0][0].lang == langs[0] else -1
         try:
-            spans = [Spans.of(numbers) for numbers in listed[::step]]
+            spans = [SentenceRanges.of(numbers) for numbers in listed[::step]]
         except pa.ArrowInvalid:
             raise ids.error(f"each line must have {_IDS_FIELDS}") from None
         table = links_of(

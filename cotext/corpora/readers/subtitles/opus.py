@@ -49,7 +49,7 @@ from cotext.corpora.readers.subtitles.opus_files import (
     shelve,
     split_files,
 )
-from cotext.corpora.readers.subtitles.sentence_numbers import Spans, numbering
+from cotext.corpora.readers.subtitles.sentence_numbers import SentenceRanges, numbering
 from cotext.documents import Langs
 from cotext.errors import CotextError
 from cotext.normalizers.bulk import clean_all
@@ -217,7 +217,7 @@ def _links(group: LinkGroup, names: list[DocumentName], transcripts: list[Transc
         raise ValueError("has no links")
     *halves, overlaps = group.columns()
     order = (0, 1) if names[0].lang < names[1].lang else (1, 0)
-    spans = [Spans.of(halves[side], transcripts[side].ids) for side in order]
+    spans = [SentenceRanges.of(halves[side], transcripts[side].ids) for side in order]
     texts = [
         _texts(span, transcripts[side], names[side].lang)
         for span, side in zip(spans, order, strict=True)
@@ -235,7 +235,7 @@ def _links(group: LinkGroup, names: list[DocumentName], transcripts: list[Transc
     )
 
 
-def _texts(spans: Spans, transcript: Transcript, lang: str) -> pa.Array:
+def _texts(spans: SentenceRanges, transcript: Transcript, lang: str) -> pa.Array:
     space = "" if lang in WRITTEN_WITHOUT_SPACES else " "
     texts = spans.join(transcript.texts.take(np.maximum(spans.places, 0)), space)
     # A sentence may be empty, or have held nothing but tags.

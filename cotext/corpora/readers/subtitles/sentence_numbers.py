@@ -12,7 +12,7 @@ from cotext.normalizers.bulk import joined
 
 
 @dataclass(frozen=True, slots=True)
-class Spans:
+class SentenceRanges:
     """For each link, the places of its sentences in their document, in order."""
 
     places: np.ndarray  # of all links, end to end
@@ -52,7 +52,9 @@ class Spans:
         )
 
 
-def numbering(first: Spans, second: Spans, documents: np.ndarray | None = None) -> dict[str, Any]:
+def numbering(
+    first: SentenceRanges, second: SentenceRanges, documents: np.ndarray | None = None
+) -> dict[str, Any]:
     """The columns of `LINKS` that follow from the numbers. `documents` numbers each link's own."""
     count = len(first.sizes)
     documents = np.zeros(count, np.int64) if documents is None else documents

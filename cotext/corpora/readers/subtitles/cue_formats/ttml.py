@@ -44,7 +44,7 @@ def ttml_cues(text: str) -> list[Cue]:
 
 def _attributes(element: Element) -> dict[str, str]:
     """By their local names, since each edition of TTML has its own namespaces."""
-    return {name.rpartition("}")[2]: value for name, value in element.items()}
+    return {str(name).rpartition("}")[2]: str(value) for name, value in element.items()}
 
 
 def _units_in_seconds(settings: dict[str, str]) -> dict[str, float]:
