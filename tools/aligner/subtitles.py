@@ -18,8 +18,8 @@ from tools.aligner.general import Problem, gather_examples, mirror
 HIDDEN = [16], [16]
 SCHEDULE = Schedule(epochs=16, rate=0.02, batch_size=1, l2=3.0)
 SCALE = 0.3  # the general networks, fitted on cleaner data, are overconfident on subtitles
-EMBEDDING_SCHEDULE = Schedule(epochs=40, rate=0.02, batch_size=1, l2=1.0)
-EMBEDDING_SCALE = 0.7
+EMBEDDING_SCHEDULE = Schedule(epochs=25, rate=0.02, batch_size=1, l2=4.0)
+EMBEDDING_SCALE = 0.9
 JITTER_MS = 500
 
 
