@@ -22,7 +22,7 @@ class _LoggedBar(tqdm):  # type: ignore[type-arg]
 
     def close(self) -> None:
         if not self.disable and (state := self.format_dict)["elapsed"] >= self.delay:
-            amount = "" if self.bar_format else " {n_fmt}{unit}"
+            amount = " done" if self.bar_format else " {n_fmt}{unit}"
             fields: dict[str, Any] = {**state, "bar_format": f"{{desc}}:{amount} in {{elapsed}}"}
             print(self.format_meter(**fields), file=sys.stderr)
         super().close()

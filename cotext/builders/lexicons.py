@@ -21,7 +21,7 @@ def cached_lexicon(sample: object, documents: Callable[[], Sequence[tuple[Side, 
     """The file of the lexicon learnt from `documents`, which `sample` identifies."""
 
     def make(folder: Path) -> None:
-        label = "learn (the first build also compiles the aligner)"
+        label = "learn the lexicon, and compile the aligner at first use"
         with polled_bar(lambda: 0, total=1, desc=label, bar_format="{desc}: {elapsed}"):
             (folder / "lexicon").write_bytes(learn_lexicon(documents()).to_bytes())
 

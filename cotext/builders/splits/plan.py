@@ -91,6 +91,8 @@ class SplitPlan:
         for split, size in self.sizes.items():
             kept = sorted((group for group in present if self.kept[group] == split), key=self.rank)
             held_out |= dict.fromkeys(kept[: size if size and len(pools) == 1 else None], split)
+        if self.recent and not self.sizes["test"]:
+            held_out |= dict.fromkeys(self.recent, "test")  # one without pairs has monolingual text
         for (split, size), pool in product(self.sizes.items(), by_size):
             if (vacant := size - sum(held_out[g] == split for g in pool & held_out.keys())) > 0:
                 free = pool - held_out.keys()

@@ -104,7 +104,12 @@ def test_text_goes_to_the_language_that_it_is_in(tmp_path):
 
 def test_a_test_set_by_year(tmp_path):
     files = {f"{n}.xml": article(n, "fr", year=2020 + n) for n in range(6)}
+    files["fr.xml"] = article(9, "fr", year=2025).replace("abstract>", "x>", 2)
     release = build(tmp_path, files, dev=1, test_from_year=2024)
+    assert "fr-monolingual" not in release.manifest.configs
+    assert release.manifest.sources["jats"].counts["monolingual sentences"].dropped == {
+        "held-out article": 3
+    }
     assert groups(release, "en-fr", "test") == {"10.1000/A4", "10.1000/A5"}
     assert len(groups(release, "en-fr", "validation")) == 1
     with pytest.raises(CotextError, match="of 2030 or later: the latest is of 2025"):
