@@ -57,7 +57,7 @@ def describe(
 
 
 def _cosines(beads: list[Spans], sentences: list[str], encode: Encoder) -> dict[Spans, float]:
-    cosines = {}
+    cosines: dict[Spans, float] = {}
     for start in range(0, len(beads), BEADS_A_BATCH):
         texts = {
             each: (" ".join(sentences[slice(*each[:2])]), " ".join(sentences[slice(*each[2:])]))
