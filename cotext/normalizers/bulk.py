@@ -23,6 +23,7 @@ _UNCLEAN = (
     f"[^ -%'-;=-~ÀÁÄ-őŔ-şŢ-ŷŹ-żΆΈ-ΊΌΎ-ΡΣ-ώЁА-яё{_TYPOGRAPHY}]|^ | $|  "
     f"|[Ä-ß][{_TYPOGRAPHY}]|[à-ô][{_TYPOGRAPHY}]{{2}}|â€|[РС]°"
 )
+_TEXTS_WORTH_A_SCREEN = 2_000  # Arrow compiles a pattern at each call
 _IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 _OUTER_MARKS = r"^[^\pL\pN]+|[^\pL\pM\pN]+$"
 
@@ -40,7 +41,8 @@ def clean_all(texts: pa.Array) -> pa.Array:
 def are_placeholders(texts: pa.Array) -> np.ndarray:
     """What `is_placeholder` says of each of some clean texts."""
     found: np.ndarray = pc.binary_length(texts).to_numpy() <= 3 * LONGEST_PLACEHOLDER  # in bytes
-    found &= pc.match_substring_regex(texts, _placeholder_screen()).to_numpy(zero_copy_only=False)
+    if found.sum() >= _TEXTS_WORTH_A_SCREEN:
+        found &= np.asarray(pc.match_substring_regex(texts, _placeholder_screen()))
     found[found] = list(map(is_placeholder, texts.filter(found).to_pylist()))
     return found
 

@@ -110,6 +110,7 @@ def test_raised_and_lowered_text(convert, text, expected):
         ("The vaccine was not available.", False),
     ],
 )
-def test_placeholders(text, expected):
+def test_placeholders(text, expected, monkeypatch):
+    monkeypatch.setattr("cotext.normalizers.bulk._TEXTS_WORTH_A_SCREEN", 0)
     assert is_placeholder(text) is expected
     assert are_placeholders(pa.array([text, text.upper(), "…"])).tolist() == [*[expected] * 2, True]
