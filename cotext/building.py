@@ -48,5 +48,5 @@ def build(
     declined = {split for split, size in (("validation", dev), ("test", test)) if size == 0}
     given = local_path(splits_from, ignore_patterns="data/*/train-*") if splits_from else None
     with writing_release(output) as writer, start_workers(workers, executor, scheduler) as pool:
-        earlier = earlier_splits(loaded, Path(output), given, declined)
+        earlier = earlier_splits(loaded, Path(output), given, declined, seed is not None)
         return commit_with_pages(writer, run_recipe(loaded, inputs, pool, writer, earlier, strict))

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from cotext.builders.executors import Workers
 from cotext.builders.job import Job
 from cotext.builders.splits.earlier import EarlierSplits
+from cotext.builders.splits.lost import refuse_lost_sets
 from cotext.builders.splits.plan import DRAWN_SPLITS
 from cotext.corpora.pieces import Inputs
 from cotext.corpora.recipe import Recipe, portable
@@ -36,8 +37,9 @@ def run_recipe(
     ]
     plans = [stages.plan(job, corpus) for stages, corpus in kinds]
     job.skipped_files |= job.inputs.leftovers()
-    for (stages, corpus), plan in zip(kinds, plans, strict=True):
+    for name, (stages, corpus), plan in zip(recipe.corpora, kinds, plans, strict=True):
         stages.build(job, corpus, plan)
+        refuse_lost_sets(kept[name], corpus, staging)
 
     settings = portable(recipe)
     held_out: dict[str, dict[str, list[str]]] = {}

@@ -29,14 +29,16 @@ def check_groups(views: Views) -> Iterator[str]:
         for name in names:
             leaks = f"SELECT id FROM {views[name]} WHERE split = 'train' AND group_id IN ({held})"
             yield from views.problem(name, f"training rows from a held-out {group}", leaks)
-        # Sets that a user gave may overlap, but then they do so within one config too.
+        # Sets that a user gave may overlap, so only what was drawn is compared.
+        drawn = views.release.manifest.held_out.get(kinds[0], {}).values()
+        ids = pa.array([group for groups in drawn for group in groups], pa.string())
+        views.engine.register("drawn_groups", pa.table({"group_id": ids}))
         pairs = [name for name in views.of_kind(kinds[0]) if views.as_built(name, kinds[0]) == name]
         groups = "SELECT group_id FROM {} WHERE split = '{}'".format
         for one, other in permutations(pairs, 2):
             leaks = f"""
                 SELECT id FROM {views[one]} WHERE split = 'validation' AND group_id IN (
-                    {groups(views[other], "test")} EXCEPT {groups(views[one], "test")}
-                    EXCEPT {groups(views[other], "validation")})"""
+                    {groups(views[other], "test")} INTERSECT FROM drawn_groups)"""
             yield from views.problem(one, f"validation rows from a test {group} of {other}", leaks)
 
 

@@ -26,12 +26,13 @@ Files = tuple[InputFile, ...]
 class Claimant(Protocol):
     """The half of a reader module that knows its files. It may also have:
 
-    `id_names(files, langs)`: the names that its ids are made from, each with its file, if they
-    are not the first file's name. `split_files(files)`: those whose names may give a split, if not
-    the first; with several, `linked_files(files)` gives them and what they need.
-    `NAMED_BY_TITLE`: if its files are named after films. `ALL_LANGUAGES`: if it claims and reads
-    for all the languages of a build at once, and not for one pair at a time. `has_pair(files,
-    langs)`: whether files that it claims for any pair do hold this one.
+    - `id_names(files, langs)`: the names that its ids are made from, each with its file, if they
+      are not the first file's name.
+    - `split_files(files)`: those whose names may give a split, if not the first. With several,
+      `linked_files(files)` gives them and what they need.
+    - `NAMED_BY_TITLE`: if its files are named after films or articles.
+    - `ALL_LANGUAGES`: if it claims and reads for all the languages of a build at once.
+    - `has_pair(files, langs)`: whether files that it claims for any pair do hold this one.
     """
 
     def claim(self, files: Sequence[InputFile], langs: Langs) -> Iterable[Files]:

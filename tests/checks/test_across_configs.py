@@ -25,6 +25,7 @@ def test_metadata_must_describe_the_rows(tmp_path, metadata, problem):
 )
 def test_an_article_has_one_split_in_every_language_pair(tmp_path, split, problem):
     spanish = row("a", 0, translation={"en": "Other words.", "es": "Otras palabras."})
-    write_release(tmp_path, {"en-fr": {"test": [pair("a", 0)]}, "en-es": {split: [spanish]}})
+    configs = {"en-fr": {"test": [pair("a", 0)]}, "en-es": {split: [spanish]}}
+    write_release(tmp_path, configs, held_out={"abstracts": {"test": ["a"]}})
     with pytest.raises(cotext.CotextError, match=problem):
         cotext.verify(tmp_path)

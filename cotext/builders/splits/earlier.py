@@ -1,6 +1,6 @@
 """The dev and test sets of an earlier release, which a rebuild keeps."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -31,14 +31,20 @@ class EarlierSplits:
     held_out: HeldOut = field(default_factory=dict)
     # The `group_id` and `translation` of the held-out rows, by which a renamed document is known.
     rows: Sequence[pa.Table] = ()
+    sizes: Mapping[str, int] = field(default_factory=dict)  # that were asked for, by split
 
 
 def earlier_splits(
-    recipe: Recipe, output: Path, splits_from: Path | None, declined: set[str]
+    recipe: Recipe,
+    output: Path,
+    splits_from: Path | None,
+    declined: set[str],
+    is_seeded: bool = False,
 ) -> dict[str, EarlierSplits]:
     """By table of `recipe`: the sets of `splits_from`, or else of the release in `output`.
 
-    The splits in `declined` are not kept. Nor is any of `output`'s if the seed is another.
+    The splits in `declined` are not kept. Nor is any of `output`'s if a draw with another seed is
+    asked for. A seed of 0 is the default, and counts as asked for only if `is_seeded`.
     """
     place = splits_from or output
     file = place if place.is_file() else place / MANIFEST
@@ -47,7 +53,9 @@ def earlier_splits(
             raise CotextError(f"{splits_from}: is neither a release nor its {MANIFEST}")
         return {}
     release = Release(file.parent, read_manifest(file))
-    if not splits_from and release.manifest.recipe.get("seed") != recipe.seed:
+    draws = any(corpus.dev or corpus.test for corpus in recipe.corpora.values())
+    is_reseeded = (is_seeded or recipe.seed) and recipe.seed != release.manifest.recipe.get("seed")
+    if draws and is_reseeded and not splits_from:
         return {}
     earlier = {
         name: _of_corpus(release, name, corpus.pivot, declined)
@@ -84,7 +92,9 @@ def _of_corpus(release: Release, name: str, pivot: str | None, declined: set[str
                     rows = release.table(config, split, ["source", "group_id", "translation"])
                     tables.append(rows := rows.filter(is_drawn))
                     held_out |= dict.fromkeys(_names(rows, pivot, split in recorded), split)
-    return EarlierSplits(held_out, tables)
+    return EarlierSplits(
+        held_out, tables, {s: settings.get(key, 0) for s, key in DRAWN_SPLITS.items()}
+    )
 
 
 def _names(rows: pa.Table, pivot: str | None, is_recorded: bool) -> list[str]:

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from cotext.builders.splits.plan import TRAIN, HeldOut, SplitPlan, group_keys, text_key
 from cotext.builders.subtitles.blocks import LinkBatch, Screened, SplitRows
+from cotext.builders.subtitles.documents import Documents
 from cotext.corpora.drop_reasons import DropReason
 from cotext.corpora.readers.subtitles.links import SIDES, Role
 from cotext.normalizers.bulk import hashes_of, joined
@@ -137,6 +138,25 @@ def without_copies_of_films(
         copies = _whole_lines(blocks[number], matches & np.isin(runs, runs[is_among(keys, long)]))
         result[number] = blocks[number].dropping(copies, DropReason.HELD_OUT_FILM)
     return result
+
+
+def copies_of_given_lines(documents: Documents) -> np.ndarray:
+    """Which documents are mostly lines that a dev or test source gives without naming films."""
+    given: dict[str, list[np.ndarray]] = defaultdict(list)
+    for each in documents.blocks:
+        lone = each.is_row & (each.roles != Role.DIALOGUE)
+        if each.block.source.split != TRAIN and lone.any():
+            links = each.block.read(*SIDES).filter(lone)
+            for lang, side in zip(each.block.langs, SIDES, strict=True):
+                given[lang].append(fingerprints(links[side], FILM_VERSIONS.min_bytes).sentences)
+    is_copy = np.zeros(len(documents), bool)
+    for lang, keys in given.items():
+        known, (shared, sizes) = np.unique(np.concatenate(keys)), np.zeros((2, len(documents)))
+        for own in documents.sentence_keys(lang, np.arange(len(documents)), as_rows=True):
+            shared += np.bincount(own.documents, is_among(own.keys, known), len(documents))
+            sizes += np.bincount(own.documents, minlength=len(documents))
+        is_copy |= shared >= np.maximum(FILM_VERSIONS.min_shared, MIN_SHARE * sizes)
+    return is_copy
 
 
 def _pairs_of_films(rows: SplitRows, pivot: str | None) -> Iterator[tuple[np.ndarray, np.ndarray]]:

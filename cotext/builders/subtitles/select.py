@@ -12,6 +12,7 @@ from cotext.builders.subtitles.documents import Documents
 from cotext.builders.subtitles.films import Films
 from cotext.builders.subtitles.held_out import Sentences
 from cotext.builders.subtitles.lone_pairs import (
+    copies_of_given_lines,
     lone_candidates,
     take_drawn,
     without_copies_of_films,
@@ -49,6 +50,10 @@ def sift(
     """Also returns, for each pair of languages, the groups that dev and test may be drawn from."""
     documents = Documents.of(without_pairs_given_twice(blocks))
     verdicts = judge_documents(documents, films)
+    is_training = np.array([split == TRAIN for split in documents.splits], bool)
+    is_copy = copies_of_given_lines(documents) & is_training & (verdicts.reasons == DropReason.KEPT)
+    reasons = np.where(is_copy, DropReason.HELD_OUT_FILM, verdicts.reasons)
+    verdicts = replace(verdicts, reasons=reasons, is_best=verdicts.is_best & ~is_copy)
     candidates: dict[tuple[str, ...], list[str]] = {langs: [] for langs in corpus.pairs}
     for number in np.flatnonzero(verdicts.is_best).tolist():
         if documents.splits[number] == TRAIN:

@@ -167,3 +167,43 @@ def test_memory_that_is_no_size_is_refused(tmp_path, monkeypatch):
     monkeypatch.setenv("COTEXT_MEMORY", "plenty")
     with pytest.raises(CotextError, match="COTEXT_MEMORY must be a size"):
         cotext.build("sample", output=tmp_path)
+
+
+def test_articles_go_to_the_splits_that_their_folders_name(tmp_path):
+    places = {1: "test", 2: "train", 3: "dev", 4: "train", 5: "test"}
+    files = {f"{place}/{n}.xml": jats(n, pmid=n) for n, place in places.items()}
+    release = build(tmp_path, files | {"train/blood-test.xml": jats(6, pmid=6)})
+    found = [groups(release, split) for split in ("train", "validation", "test")]
+    assert found == [{"2", "4", "6"}, {"3"}, {"1", "5"}]
+
+
+def test_a_rebuild_that_names_no_seed_keeps_the_sets(tmp_path):
+    files = lines(*range(30))
+    first = pairs(build(tmp_path, files, test=5, seed=7), "test")
+    assert pairs(build(tmp_path, files, test=5), "test") == first
+    assert pairs(build(tmp_path, files, seed=8), "test") == first
+    assert pairs(build(tmp_path, files, test=5, seed=0), "test") != first
+
+
+def test_a_rebuild_that_would_train_on_the_earlier_test_set_is_refused(tmp_path):
+    files = lines(*range(30))
+    before = contents(build(tmp_path, files, test=5).folder)
+    revised = {"a.tsv": files["a.tsv"].replace("rurales", "de campagne")}
+    with pytest.raises(CotextError, match="5 pairs of the earlier test set would be trained on"):
+        build(tmp_path, revised)
+    assert contents(tmp_path / "release") == before
+    assert len(pairs(build(tmp_path, files, test=2), "test")) == 2
+
+
+def test_test_lines_take_their_film_out_of_training(tmp_path):
+    table = [(film, *sentences(10 * film + n)[0]) for film in (1, 2) for n in range(6)]
+    files = {
+        "train.tsv": "doc_id\ten\tfr\n" + "".join("{}\t{}\t{}\n".format(*row) for row in table),
+        **{
+            f"test.{lang}": "\n".join(row[n] for row in table[:4])
+            for n, lang in ((1, "en"), (2, "fr"))
+        },
+    }
+    release = build(tmp_path, files, "subtitles")
+    assert pairs(release, "train") == [row[1:] for row in table[6:]]
+    assert dropped(release, "parallel", "films") == {"held-out film": 1}

@@ -137,3 +137,9 @@ def test_all_that_is_dropped_is_listed_with_its_text(tmp_path):
         for reason, count in tally.dropped.items()
         if reason != "no translation"
     }
+
+
+def test_given_sets_of_two_pairs_may_share_a_line(tmp_path):
+    files = {"train.en": "No.", "train.fr": "Non.", "train.es": "Que no."}
+    files |= {"test.en": "Yes.", "test.fr": "Oui.", "dev.en": "Yes.", "dev.es": "Sí."}
+    cotext.verify(build(tmp_path, files, langs="en,fr,es").folder)

@@ -40,7 +40,7 @@ from cotext.normalizers.domains import domain_of
 from cotext.normalizers.headings.mapper import IMRAD, kind_of_section_type
 from cotext.normalizers.languages import detect_language
 
-ALL_LANGUAGES = HAS_BODIES = True
+ALL_LANGUAGES = HAS_BODIES = NAMED_BY_TITLE = True
 _FILES_IN_A_PIECE = 500
 _CORRECTIONS = ("correction", "erratum", "errata")
 _SET = "pmc-articleset"
@@ -66,6 +66,13 @@ def claim(files: Sequence[InputFile], langs: Langs) -> Iterator[Files]:
     articles = [file for file in files if root_or_stray(file) in ("article", _SET, STRAY)]
     for start in range(0, len(articles), _FILES_IN_A_PIECE):
         yield tuple(articles[start : start + _FILES_IN_A_PIECE])
+
+
+def split_files(files: Files) -> Files:
+    return files  # they share a piece only to be read together
+
+
+linked_files = split_files
 
 
 def read(
