@@ -119,7 +119,7 @@ def test_only_the_generic_recipes_go_by_names():
         for source in corpus.sources
         if source.split_by_name and source.format not in ("contrastive", "excluded")
     }
-    assert by_name == {"abstracts", "subtitles"}
+    assert by_name == {"abstracts", "articles", "subtitles"}
 
 
 @pytest.mark.parametrize(

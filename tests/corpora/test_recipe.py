@@ -36,7 +36,7 @@ def test_mistakes_are_errors(tmp_path, text, message):
         build(tmp_path, {"a.xml": pubmed(record(1))}, recipe)
 
 
-@pytest.mark.parametrize("langs", [None, "en", "en,en", "en,fr,de", "en,french?"])
+@pytest.mark.parametrize("langs", [None, "en", "en,en", "en,fr,fr", "en,french?"])
 def test_bad_langs(tmp_path, langs):
     with pytest.raises(CotextError, match="langs"):
         build(tmp_path, {"a.xml": pubmed(record(1))}, langs=langs)

@@ -4,9 +4,9 @@ As with OPUS's documents, links in the usual plain form never become a tree; lxm
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
-from itertools import accumulate
 from typing import Any
 
 import pyarrow as pa
@@ -55,15 +55,20 @@ def link_groups(alignment: InputFile) -> Iterator[LinkGroup]:
     try:
         yield from _link_groups(alignment)
     except CotextError as error:
-        films = accumulate(block.count(b"<linkGrp") for block in _blocks(alignment))
-        if any(count > 1 for count in films) or not _is_whole(alignment):
+        if not _is_one_whole_film(alignment):
             raise
         raise UnreadableFilmError(str(error)) from None
 
 
-def _is_whole(alignment: InputFile) -> bool:
+def _is_one_whole_film(alignment: InputFile) -> bool:
     """A file that was cut off within its first film may have had many."""
-    return any(b"</cesAlign>" in block for block in _blocks(alignment))
+    films, is_whole = 0, False
+    with suppress(CotextError):  # the first error is the one to report
+        for block in _blocks(alignment):
+            if (films := films + block.count(b"<linkGrp")) > 1:
+                return False
+            is_whole = is_whole or b"</cesAlign>" in block
+    return is_whole
 
 
 def _link_groups(alignment: InputFile) -> Iterator[LinkGroup]:
