@@ -35,25 +35,43 @@ def joined(*parts: pa.Array | pa.ChunkedArray | np.ndarray | str) -> pa.Array:
 
 
 def clean_all(texts: pa.Array) -> pa.Array:
-    return redo(texts, texts, _UNCLEAN, clean)
+    suspects = pc.match_substring_regex(texts, _UNCLEAN)
+    if not suspects.true_count:
+        return texts
+    own = texts.filter(suspects)
+    # Most need no more than their white space mended, such as the line breaks of subtitles.
+    cleaned = pc.binary_join(
+        pc.ascii_split_whitespace(pc.ascii_trim_whitespace(own)), pa.scalar(" ", own.type)
+    )
+    if (rest := pc.match_substring_regex(cleaned, _UNCLEAN)).true_count:
+        redone = pa.array(map(clean, own.filter(rest).to_pylist()), own.type)
+        cleaned = pc.replace_with_mask(cleaned, rest, redone)
+    return pc.replace_with_mask(texts, suspects, cleaned)
 
 
 def are_placeholders(texts: pa.Array) -> np.ndarray:
     """What `is_placeholder` says of each of some clean texts."""
     found: np.ndarray = pc.binary_length(texts).to_numpy() <= 3 * LONGEST_PLACEHOLDER  # in bytes
     if found.sum() >= _TEXTS_WORTH_A_SCREEN:
-        found &= np.asarray(pc.match_substring_regex(texts, _placeholder_screen()))
+        matches = [pc.match_substring_regex(texts, screen) for screen in _placeholder_screens()]
+        found &= np.any(matches, axis=0)
     found[found] = list(map(is_placeholder, texts.filter(found).to_pylist()))
     return found
 
 
 @cache
-def _placeholder_screen() -> str:
-    """The placeholders' patterns, which are over folded words, loosened to fit the text itself."""
-    gap = "[^0-9a-zа-я一-鿿]"  # with a class of all letters, the automaton is many times slower
-    loosened = {" ": f"(?:{gap}+)", r"\w": "."} | {c: f"(?:{c}|[À-ɏёй])" for c in "aeiouеи"}
-    pattern = re.sub(r"\\w|.", lambda c: loosened.get(c[0], c[0]), placeholder_pattern().pattern)
-    return f"(?i)^{gap}*(?:{pattern}){gap}*$"
+def _placeholder_screens() -> list[str]:
+    """The placeholders' patterns, which are over folded words, loosened to fit the text itself.
+
+    One pattern for all languages, or a class of all letters, would outgrow RE2's fast automaton.
+    """
+    gap = "[^0-9a-zа-я一-鿿]"
+    loosened = {" ": f"(?:{gap}+)", r"\w": "."} | {c: f"[{c}À-ɏёй]" for c in "aeiouеи"}
+    patterns = (
+        re.sub(r"\\w|.", lambda c: loosened.get(c[0], c[0]), "|".join(own))
+        for own in load_table("placeholders").values()
+    )
+    return [f"(?i)^{gap}*(?:{pattern}){gap}*$" for pattern in patterns]
 
 
 def redo(

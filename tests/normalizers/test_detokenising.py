@@ -58,7 +58,7 @@ def test_a_column_is_cleaned_as_each_text_would_be():
     texts += [
         f"{chr(code)}{mark}{more}z" for code in range(0x460) for mark in marks for more in "a’"
     ]
-    texts += ["", " a", "a ", "a  b", "&amp;", "<i>a</i>"]
+    texts += ["", " \n", "a \r\n\tb\x0b\x0c", "dÃ©jÃ  vu", " a", "a ", "a  b", "&amp;", "<i>a</i>"]
     assert clean_all(pa.array(texts)).to_pylist() == list(map(clean, texts))
 
 
