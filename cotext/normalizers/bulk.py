@@ -13,8 +13,8 @@ from cotext.normalizers.cleaning import (
     LONGEST_PLACEHOLDER,
     clean,
     is_placeholder,
-    placeholder_pattern,
 )
+from cotext.normalizers.tables import load_table
 
 # All that `clean` may change: anything but single spaces between ASCII, everyday Latin, Greek and
 # Cyrillic letters and typographic marks, less what opens a tag, an entity or mojibake.

@@ -120,7 +120,7 @@ def is_placeholder(text: str) -> bool:
     """Whether the text only says that there is no text."""
     if len(text) > LONGEST_PLACEHOLDER:
         return False
-    return placeholder_pattern().fullmatch(" ".join(folded_words(clean(text)))) is not None
+    return _placeholders().fullmatch(" ".join(folded_words(clean(text)))) is not None
 
 
 def is_copyright_notice(sentence: str) -> bool:
@@ -134,7 +134,7 @@ def folded_words(text: str) -> list[str]:
 
 
 @cache
-def placeholder_pattern() -> re.Pattern[str]:
+def _placeholders() -> re.Pattern[str]:
     by_language = load_table("placeholders").values()
     return re.compile("|".join(pattern for patterns in by_language for pattern in patterns))
 
