@@ -1,5 +1,7 @@
 """The `cotext` command line."""
 
+import atexit
+import gc
 import inspect
 import io
 import os
@@ -11,6 +13,8 @@ import click
 
 from cotext import COMMANDS
 from cotext.errors import CotextError
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 def _with_examples(command: click.Command) -> click.Command:
@@ -54,6 +58,9 @@ def main() -> None:
 
     Example: cotext build sample -o release
     """
+    # Collecting while large libraries load, and again at exit, is a good part of a short command.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     # Windows would write a redirected output in its code page, which lacks most scripts.
