@@ -1,5 +1,6 @@
 """What becomes of a failure on an executor that is not cotext's own."""
 
+import logging
 import os
 import threading
 import time
@@ -89,7 +90,9 @@ def test_a_bad_file_gives_the_same_line_under_dask(threaded_worker, tmp_path, ca
             cotext.build("abstracts", raw, langs="en,fr", output=tmp_path / "release", **options)
         messages += str(raised.value).splitlines()
     assert messages == [messages[0]] * 2
-    assert "Traceback" not in caplog.text
+    # Dask may log at the level INFO that a connection was closed.
+    assert not [each.message for each in caplog.records if "3.xml" in each.message]
+    assert not [each for each in caplog.records if each.exc_info and each.levelno > logging.INFO]
 
 
 def test_an_error_comes_back_whatever_it_was_raised_from(threaded_worker):
