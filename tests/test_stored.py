@@ -1,4 +1,4 @@
-"""What format version 1 wrote must keep opening. Never regenerate the archive."""
+"""What format version 1 wrote must keep opening. Never regenerate the archives."""
 
 import shutil
 from pathlib import Path
@@ -11,6 +11,7 @@ from cotext.examples import Example, Tag
 from tests.raw_files import SAMPLE
 
 RELEASE_DIGEST = "803c7efba89d74a8d0ffb2142b28183fc08d2131e57a2906434e908a43b2e4d8"
+ADDITIONS_DIGEST = "619963d77747b1cb59f9a41696dde77cfb150d671fdf55bb92881f1d47dd5781"
 
 
 @pytest.fixture
@@ -47,3 +48,13 @@ def test_a_run_scores_as_it_did_and_trains_on(stored):
         device="cpu",
     )
     assert longer.progress().update == 22
+
+
+def test_a_release_with_metadata_and_bodies_and_a_run_that_knows_its_text(tmp_path):
+    shutil.unpack_archive(Path(__file__).parent / "stored" / "format-1-additions.zip", tmp_path)
+    cotext.verify(release := tmp_path / "release")
+    assert cotext.open_release(release).digest == ADDITIONS_DIGEST
+    # Other rows, so that only the run's own record can tell what it trained on.
+    cotext.filter(release, where="position < 3", output=release)
+    with pytest.raises(cotext.CotextError, match="6 of 6 rows are from text that"):
+        cotext.translate(tmp_path / "run", data=release, split="train", device="cpu")
