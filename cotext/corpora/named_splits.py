@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import takewhile
 from pathlib import Path
 from typing import Self
@@ -30,9 +30,9 @@ class Places:
     """The folders of each file that the user gave to be read. Those above them mean nothing."""
 
     def __init__(self, roots: Mapping[Path, Path]) -> None:
-        self._roots = (
-            roots  # for what lies at or under each path, the folder below which names count
-        )
+        # For what lies at or under each path, the folder below which names count.
+        self._roots = roots
+        self._above = cache(self._folders_down_to)  # thousands of articles share a folder
 
     @classmethod
     def of_paths(cls, paths: Sequence[Path]) -> Self:
@@ -56,10 +56,11 @@ class Places:
 
     def folders(self, file: InputFile) -> list[str]:
         """Outermost first. An archive is a folder."""
-        above = (
-            self._roots[path] for path in (file.path, *file.path.parents) if path in self._roots
-        )
-        parts = list(file.path.relative_to(root).parts) if (root := next(above, None)) else []
+        path = file.path
+        if path in self._roots:
+            parts = list(path.relative_to(self._roots[path]).parts)
+        else:
+            parts = [] if (above := self._above(path.parent)) is None else [*above, path.name]
         if not file.member:
             return parts[:-1]
         return [
@@ -67,6 +68,10 @@ class Places:
             *(_ARCHIVE.sub("", name) for name in parts[-1:]),
             *file.member.split("/")[:-1],
         ]
+
+    def _folders_down_to(self, folder: Path) -> tuple[str, ...] | None:
+        roots = (self._roots[path] for path in (folder, *folder.parents) if path in self._roots)
+        return folder.relative_to(root).parts if (root := next(roots, None)) else None
 
 
 @dataclass(frozen=True, slots=True)
