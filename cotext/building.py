@@ -11,7 +11,7 @@ from cotext.cards.pages import commit_with_pages
 from cotext.corpora.input_files import as_paths
 from cotext.corpora.pieces import Inputs
 from cotext.corpora.recipe import load_recipe, recipe_file
-from cotext.release.reader import Release, local_path
+from cotext.release.reader import Release
 from cotext.release.writer import writing_release
 
 
@@ -45,8 +45,6 @@ def build(
         file, seed, encoding, langs=langs, dev=dev, test=test, test_from_year=test_from_year
     )
     inputs = Inputs(as_paths(paths), file.parent, download)
-    declined = {split for split, size in (("validation", dev), ("test", test)) if size == 0}
-    given = local_path(splits_from, ignore_patterns="data/*/train-*") if splits_from else None
     with writing_release(output) as writer, start_workers(workers, executor, scheduler) as pool:
-        earlier = earlier_splits(loaded, Path(output), given, declined, seed is not None)
+        earlier = earlier_splits(loaded, Path(output), splits_from, dev=dev, test=test, seed=seed)
         return commit_with_pages(writer, run_recipe(loaded, inputs, pool, writer, earlier, strict))

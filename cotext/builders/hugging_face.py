@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from cotext.builders.executors import start_workers
 from cotext.builders.job import Job
 from cotext.builders.pipeline import run_recipe
-from cotext.builders.splits.earlier import EarlierSplits, earlier_splits
+from cotext.builders.splits.earlier import earlier_splits
 from cotext.cache import cached, code_version, file_digest, key_of
 from cotext.corpora.downloads.sources import remotes_of
 from cotext.corpora.input_files import as_paths
@@ -26,7 +26,6 @@ from cotext.corpora.pieces import Inputs
 from cotext.corpora.recipe import Completion, Recipe, load_recipe, recipe_file
 from cotext.errors import CotextError
 from cotext.release.manifest import Config
-from cotext.release.reader import local_path
 from cotext.release.schemas import METADATA, schema_of
 from cotext.release.shards import read_shards
 from cotext.release.writer import Staging
@@ -120,11 +119,9 @@ class RecipeBuilder(datasets.ArrowBasedBuilder):
         if named and not any(corpus.langs for corpus in self._recipe.corpora.values()):
             self._recipe = load(langs=named.groups())
         self._recipe_folder, self._paths, self._workers = file.parent, as_paths(paths), workers
-        self._earlier: dict[str, EarlierSplits] = {}
-        if splits_from is not None:
-            declined = {split for split, size in (("validation", dev), ("test", test)) if size == 0}
-            release = local_path(splits_from, ignore_patterns="data/*/train-*")
-            self._earlier = earlier_splits(self._recipe, release, release, declined)
+        self._earlier = earlier_splits(
+            self._recipe, None, splits_from, dev=dev, test=test, seed=seed
+        )
         self.BUILDER_CONFIGS = _configs_of(self._recipe)
         self.DEFAULT_CONFIG_NAME = self.BUILDER_CONFIGS[0].name
         if named and config_name not in self.builder_configs:

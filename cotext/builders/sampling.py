@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 from xxhash import xxh3_64_intdigest
 
-from cotext.normalizers.bulk import hashes_of
+from cotext.release.columns import hashes_of
 
 
 def seeded_hashes(ids: pa.Array | pa.ChunkedArray, seed: int, purpose: str) -> np.ndarray:

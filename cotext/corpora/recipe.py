@@ -125,12 +125,6 @@ class Corpus(Settings, frozen=True, kw_only=True):
         """The language that several pairs share."""
         return self.langs[0] if len(self.langs) > 2 else None
 
-    @property
-    def pair(self) -> Langs:
-        if self.pivot:
-            raise CotextError(f"langs must be two different language codes: {self.langs}")
-        return self.pairs[0]
-
 
 class Abstracts(Corpus, frozen=True, kw_only=True):
     sources: tuple[AbstractsSource, ...]

@@ -7,7 +7,6 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from xxhash import xxh3_64_intdigest
 
 from cotext.normalizers.cleaning import (
     LONGEST_PLACEHOLDER,
@@ -15,6 +14,7 @@ from cotext.normalizers.cleaning import (
     is_placeholder,
 )
 from cotext.normalizers.tables import load_table
+from cotext.release.columns import hashes_of
 
 # All that `clean` may change: anything but single spaces between ASCII, everyday Latin, Greek and
 # Cyrillic letters and typographic marks, less what opens a tag, an entity or mojibake.
@@ -83,11 +83,6 @@ def redo(
         return results
     redone = pa.array(map(function, texts.filter(chosen).to_pylist()), pa.string())
     return pc.replace_with_mask(results, chosen, redone)
-
-
-def hashes_of(texts: pa.Array | pa.ChunkedArray) -> np.ndarray:
-    values = texts.cast(pa.large_binary()).to_numpy(zero_copy_only=False)
-    return np.fromiter(map(xxh3_64_intdigest, values), np.uint64, len(values))
 
 
 def without_spaces(texts: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:

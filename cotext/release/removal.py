@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from xxhash import xxh3_64_intdigest
+
+from cotext.release.columns import hashes_of, with_columns
 
 ORIGIN_COLUMNS = ("group_id", "source", "license")
 _CONTEXT_COLUMNS = ("context", "context_origin", "context_ids")
@@ -20,7 +21,7 @@ class IdSet:
 
     @classmethod
     def of(cls, columns: Iterable[pa.Array]) -> Self:
-        return cls(map(hashes_of_ids, columns))
+        return cls(map(hashes_of, columns))
 
     def __len__(self) -> int:
         return len(self._hashes)
@@ -31,7 +32,7 @@ class IdSet:
     def has(self, ids: pa.Array) -> np.ndarray:
         if not len(self):
             return np.zeros(len(ids), bool)
-        keys = hashes_of_ids(ids)
+        keys = hashes_of(ids)
         order = np.argsort(keys)  # a search in order is several times faster
         found = np.empty(len(keys), bool)
         nearest = self._hashes.take(np.searchsorted(self._hashes, keys[order]), mode="clip")
@@ -48,7 +49,7 @@ def without_pairs(documents: pa.RecordBatch, removed: IdSet) -> pa.RecordBatch:
     sections = pa.StructArray.from_arrays(list(fields.values()), list(fields))
     nested = pa.ListArray.from_arrays(_offsets(documents["sections"]), sections)
     nested = _filtered(nested, _lengths(pairs) > 0)
-    return _with_columns(documents, {"sections": nested}).filter(_lengths(nested) > 0)
+    return with_columns(documents, sections=nested).filter(_lengths(nested) > 0)
 
 
 def without_context(rows: pa.RecordBatch, removed: IdSet) -> pa.RecordBatch:
@@ -63,7 +64,7 @@ def without_context(rows: pa.RecordBatch, removed: IdSet) -> pa.RecordBatch:
     columns = {name: _filtered(rows[name], ~goes) for name in _CONTEXT_COLUMNS}
     left = np.append(0, np.cumsum(~goes)).astype(np.int32)
     slots = left[starts[:-1] + rows["slot"].to_numpy()] - left[starts[:-1]]
-    return _with_columns(rows, columns | {"slot": pa.array(slots)})
+    return with_columns(rows, **columns, slot=pa.array(slots))
 
 
 def following_metadata(
@@ -97,11 +98,6 @@ def _origins(rows: pa.RecordBatch) -> pa.Array:
     return pc.binary_join_element_wise(*columns, "\t", null_handling="replace")
 
 
-def hashes_of_ids(ids: pa.Array) -> np.ndarray:
-    encoded = ids.fill_null("").cast(pa.binary()).to_numpy(zero_copy_only=False)
-    return np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(ids))
-
-
 def _lengths(lists: pa.ListArray) -> np.ndarray:
     return np.asarray(lists.value_lengths().fill_null(0))
 
@@ -114,7 +110,3 @@ def _filtered(lists: pa.ListArray, stays: np.ndarray) -> pa.ListArray:
     """`stays` has an entry for each value of the lists."""
     left = np.append(0, np.cumsum(stays)).astype(np.int32)
     return pa.ListArray.from_arrays(left[_offsets(lists)], lists.flatten().filter(stays))
-
-
-def _with_columns(rows: pa.RecordBatch, columns: dict[str, pa.Array]) -> pa.RecordBatch:
-    return pa.record_batch({name: columns.get(name, rows[name]) for name in rows.column_names})

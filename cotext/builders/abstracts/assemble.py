@@ -11,12 +11,13 @@ import pyarrow.compute as pc
 from cotext.builders.abstracts.decide import RowBatch
 from cotext.builders.abstracts.nesting import nest_by_document
 from cotext.builders.abstracts.select import SelectedDocuments
-from cotext.builders.abstracts.tables import SIDES, STRUCTURE, PairRow, schema_for, with_columns
+from cotext.builders.abstracts.tables import SIDES, STRUCTURE, PairRow, schema_for
 from cotext.builders.job import Job
 from cotext.builders.splits.plan import TRAIN, in_order, text_groups
 from cotext.builders.writing import PendingRows, write_split
 from cotext.documents import Langs
 from cotext.normalizers.bulk import joined
+from cotext.release.columns import with_columns
 from cotext.release.schemas import documents_schema
 
 _OF_A_DOCUMENT = ["own_id", "group_id", "license", "original", "domain"]

@@ -112,13 +112,20 @@ def lone_candidates(batches: Sequence[RowBatch], plan: SplitPlan) -> list[str]:
     return plan.lone_candidates(np.concatenate(keys))
 
 
-def drawable_groups(batches: Sequence[RowBatch], selection: SelectedDocuments) -> list[str]:
-    """The training articles that have pairs."""
-    has_pairs = np.zeros(len(selection.documents), bool)
+def has_rows_in(
+    split: str, batches: Iterable[RowBatch], selection: SelectedDocuments
+) -> np.ndarray:
+    """For each selected document, whether `batches` give it a row in `split`."""
+    has_rows = np.zeros(len(selection.documents), bool)
     for batch in batches:
         if batch.documents is not None:
-            has_pairs[batch.documents[batch.is_in(TRAIN)]] = True
-    drawable = has_pairs & ~selection.is_held & ~selection.is_joined
+            has_rows[batch.documents[batch.is_in(split)]] = True
+    return has_rows
+
+
+def drawable_groups(batches: Sequence[RowBatch], selection: SelectedDocuments) -> list[str]:
+    """The training articles that have pairs."""
+    drawable = has_rows_in(TRAIN, batches, selection) & ~selection.is_held & ~selection.is_joined
     groups: list[str] = selection.documents["group_id"].filter(drawable).to_pylist()
     return groups
 

@@ -30,7 +30,6 @@ from cotext.builders.abstracts.tables import (
     SentenceRow,
     batch_of,
     file_of,
-    with_columns,
 )
 from cotext.builders.abstracts.texts import (
     ArticleText,
@@ -56,6 +55,7 @@ from cotext.documents import (
 from cotext.normalizers.cleaning import clean
 from cotext.normalizers.fingerprints import fingerprints
 from cotext.normalizers.headings.mapper import HeadingMapper
+from cotext.release.columns import with_columns
 
 _NO_METADATA = Metadata()
 

@@ -2,25 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cotext.builders.abstracts.decide import RowBatch, repeats_among
+from cotext.builders.abstracts.decide import RowBatch, has_rows_in, repeats_among
 from cotext.builders.abstracts.select import SelectedDocuments, repeats
-from cotext.builders.abstracts.tables import with_columns
 from cotext.builders.splits.plan import text_groups
+from cotext.release.columns import with_columns
 from cotext.release.schemas import metadata_schema
 
 
 def metadata_rows(
     batches: Sequence[RowBatch], split: str, selection: SelectedDocuments
 ) -> Iterator[pa.RecordBatch]:
-    has_rows = np.zeros(len(selection.documents), bool)
-    for batch in batches:
-        if batch.documents is not None:
-            has_rows[batch.documents[batch.is_in(split)]] = True
-    rows = selection.documents.filter(has_rows)
+    rows = selection.documents.filter(has_rows_in(split, batches, selection))
     rows = rows.filter(~repeats(rows["group_id"].dictionary_encode().indices.to_numpy()))
     licenses = {batch.source.name: batch.source.license for batch in batches}
     sources = pc.index_in(rows["source"], pa.array(list(licenses), pa.string()))

@@ -22,11 +22,7 @@ from cotext.builders.abstracts.rows import (
     line_pairs,
     screened_pairs,
 )
-from cotext.builders.abstracts.tables import (
-    PAIR_BITS,
-    file_of,
-    with_columns,
-)
+from cotext.builders.abstracts.tables import PAIR_BITS, file_of
 from cotext.builders.batch_files import BatchWriter
 from cotext.corpora.pieces import Piece, languages_of
 from cotext.corpora.readers.abstracts import READERS
@@ -40,6 +36,7 @@ from cotext.documents import (
 )
 from cotext.normalizers.bulk import clean_all
 from cotext.normalizers.headings.mapper import HeadingMapper
+from cotext.release.columns import with_columns
 
 _BATCH_CHARACTERS = 2_000_000  # some 600 abstracts; a batch is one task of the align stage
 _CHARACTERS_A_RECORD = 60  # what its row costs

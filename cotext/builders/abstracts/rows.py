@@ -8,14 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cotext.builders.abstracts.tables import (
-    SIDES,
-    STRUCTURE,
-    PairRow,
-    SentenceRow,
-    schema_for,
-    with_columns,
-)
+from cotext.builders.abstracts.tables import SIDES, STRUCTURE, PairRow, SentenceRow, schema_for
 from cotext.builders.abstracts.texts import MAX_SENTENCE_CHARACTERS, Bitext
 from cotext.builders.splits.plan import group_keys, pair_keys
 from cotext.corpora.drop_reasons import DropReason
@@ -24,6 +17,7 @@ from cotext.normalizers.bulk import are_placeholders, joined
 from cotext.normalizers.fingerprints import Fingerprints, fingerprints
 from cotext.normalizers.headings.parts import parts_of
 from cotext.normalizers.languages import WRITTEN_WITHOUT_SPACES, in_wrong_language
+from cotext.release.columns import with_columns
 
 
 def sentences_of(sections: Sequence[Section]) -> list[str]:

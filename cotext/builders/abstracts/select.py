@@ -10,17 +10,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cotext.builders.abstracts import tables
-from cotext.builders.abstracts.tables import PAIR_BITS, SIDES, RecordRow, schema_for, with_columns
+from cotext.builders.abstracts.tables import PAIR_BITS, SIDES, RecordRow, schema_for
 from cotext.builders.counts import DropCounts
 from cotext.builders.engine import Engine, view_files
 from cotext.builders.splits.earlier import EarlierSplits
-from cotext.builders.splits.groups import GroupMembers, group_documents
+from cotext.builders.splits.groups import GroupMembers, best_of, group_documents
 from cotext.builders.splits.plan import TRAIN, HeldOut
 from cotext.corpora.drop_reasons import DropReason
 from cotext.corpora.pieces import languages_of
 from cotext.corpora.recipe import AbstractsSource
 from cotext.documents import DELETION, EXCLUSION, UNREADABLE, Langs, Metadata
 from cotext.normalizers.versions import ARTICLE_VERSIONS, SentenceKeys
+from cotext.release.columns import with_columns
 
 _NUMBER_BITS = 36 + PAIR_BITS
 _DOCUMENT_COLUMNS = [
@@ -176,7 +177,7 @@ def select(
     # Each pair of languages has its own best version: the group's leader, if that has the pair.
     in_pair = leaders << PAIR_BITS | pair_indices
     is_renamed = _flags(pc.not_equal(groups.ids, own_groups))
-    best = _best_of(in_pair, -merits, is_renamed, ~is_live)
+    best = best_of(in_pair, -merits, is_renamed, ~is_live)
     is_joined = _flags(pc.not_equal(own_groups.take(best), own_groups))
 
     is_excluded = np.zeros(len(records), bool)
@@ -198,7 +199,7 @@ def select(
     reasons = pc.if_else(is_duplicate, DropReason.DUPLICATE.label, reasons)
     stays = is_live & ~is_excluded & ~is_duplicate
     # A record counts once, and as kept if any pair of languages keeps it.
-    counted = np.unique(_best_of(records["record"].to_numpy(), ~stays))
+    counted = np.unique(best_of(records["record"].to_numpy(), ~stays))
     counts.add_column("documents", records["source"].take(counted), reasons.take(counted))
     texts = records["text_reasons"].filter(stays)
     sources = records["source"].filter(stays).take(texts.value_parent_indices())
@@ -209,7 +210,7 @@ def select(
         group_id=pc.if_else(is_training, groups.ids, own_groups).filter(stays),
         **{
             name: records[name].take(
-                _best_of(leaders, is_renamed, ~is_live, _flags(records[name].is_null()))[stays]
+                best_of(leaders, is_renamed, ~is_live, _flags(records[name].is_null()))[stays]
             )
             for name in Metadata.__slots__
         },
@@ -225,13 +226,6 @@ def select(
         has_sibling=sizes[siblings] > 1,
         kept=groups.kept,
     )
-
-
-def _best_of(classes: np.ndarray, *demerits: np.ndarray) -> np.ndarray:
-    """For each row, that of its class with the least `demerits`; the last of them weighs most."""
-    order = np.lexsort((*demerits, classes))
-    best: np.ndarray = order[np.searchsorted(classes[order], classes)]
-    return best
 
 
 def repeats(keys: np.ndarray) -> np.ndarray:

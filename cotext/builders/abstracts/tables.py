@@ -109,7 +109,3 @@ def batch_of(kind: Any, rows: Sequence[Sequence[Any]]) -> pa.RecordBatch:
     """Rows of one of the types above, as columns."""
     schema = schema_for(kind)
     return pa.record_batch(list(zip(*rows, strict=True)) or [() for _ in schema], schema=schema)
-
-
-def with_columns(batch: pa.RecordBatch, **columns: Any) -> pa.RecordBatch:
-    return pa.record_batch(dict(zip(batch.column_names, batch.columns, strict=True)) | columns)

@@ -21,7 +21,7 @@ from cotext.corpora.recipe import Recipe
 from cotext.errors import CotextError
 from cotext.normalizers.fingerprints import fingerprints
 from cotext.release.manifest import MANIFEST, read_manifest
-from cotext.release.reader import Release
+from cotext.release.reader import Release, local_path
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,34 +36,40 @@ class EarlierSplits:
 
 def earlier_splits(
     recipe: Recipe,
-    output: Path,
-    splits_from: Path | None,
-    declined: set[str],
-    is_seeded: bool = False,
+    output: Path | None,
+    splits_from: str | Path | None,
+    *,
+    dev: int | None,
+    test: int | None,
+    seed: int | None,
 ) -> dict[str, EarlierSplits]:
     """By table of `recipe`: the sets of `splits_from`, or else of the release in `output`.
 
-    The splits in `declined` are not kept. Nor is any of `output`'s if a draw with another seed is
-    asked for. A seed of 0 is the default, and counts as asked for only if `is_seeded`.
+    `dev`, `test` and `seed` are as the caller gave them, if at all. A size of 0 drops that set.
+    None of `output`'s is kept if a draw with another seed is asked for.
     """
-    place = splits_from or output
+    place = local_path(splits_from, ignore_patterns="data/*/train-*") if splits_from else output
+    if place is None:
+        return {}
     file = place if place.is_file() else place / MANIFEST
     if not file.is_file():
         if splits_from:
-            raise CotextError(f"{splits_from}: is neither a release nor its {MANIFEST}")
+            raise CotextError(f"{place}: is neither a release nor its {MANIFEST}")
         return {}
     release = Release(file.parent, read_manifest(file))
     draws = any(corpus.dev or corpus.test for corpus in recipe.corpora.values())
-    is_reseeded = (is_seeded or recipe.seed) and recipe.seed != release.manifest.recipe.get("seed")
+    is_stated = seed is not None or recipe.seed != 0
+    is_reseeded = is_stated and recipe.seed != release.manifest.recipe.get("seed")
     if draws and is_reseeded and not splits_from:
         return {}
+    declined = {split for split, size in (("validation", dev), ("test", test)) if size == 0}
     earlier = {
         name: _of_corpus(release, name, corpus.pivot, declined)
         for name, corpus in recipe.corpora.items()
     }
     if splits_from and not any(each.held_out for each in earlier.values()):
         raise CotextError(
-            f"{splits_from}: has no dev or test set that --dev or --test drew, or is a manifest "
+            f"{place}: has no dev or test set that --dev or --test drew, or is a manifest "
             "too old to list them; then give the release's folder"
         )
     return earlier

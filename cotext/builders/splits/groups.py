@@ -56,8 +56,7 @@ def group_documents(
     was_held = pc.is_in(own, pa.array(names, own.type)).to_numpy(zero_copy_only=False)
     by_text = _less_bridges(np.hstack(edges), documents, was_held)
     labels = _components(np.hstack([_sharing_identifiers(documents), by_text]), count)
-    order = np.lexsort((-documents.merits, ~was_held, documents.merits < 0, labels))
-    leaders = order[np.searchsorted(labels[order], labels)]
+    leaders = best_of(labels, -documents.merits, ~was_held, documents.merits < 0)
 
     by_id = dict(zip(own.filter(was_held).to_pylist(), leaders[was_held].tolist(), strict=True))
     found = by_id | _by_text(sorted(matches), names, leaders, by_id)
@@ -68,6 +67,13 @@ def group_documents(
         for name in ranked
     }
     return Groups(leaders, own.take(leaders), kept)
+
+
+def best_of(classes: np.ndarray, *demerits: np.ndarray) -> np.ndarray:
+    """For each row, that of its class with the least `demerits`; the last of them weighs most."""
+    order = np.lexsort((*demerits, classes))
+    best: np.ndarray = order[np.searchsorted(classes[order], classes)]
+    return best
 
 
 def _less_bridges(edges: np.ndarray, documents: GroupMembers, was_held: np.ndarray) -> np.ndarray:

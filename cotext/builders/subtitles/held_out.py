@@ -9,8 +9,9 @@ import pyarrow as pa
 from cotext.builders.splits.plan import TRAIN
 from cotext.builders.subtitles.blocks import SplitRows
 from cotext.corpora.readers.subtitles.links import SIDES, ContrastiveSet
-from cotext.normalizers.bulk import hashes_of, joined, without_spaces
+from cotext.normalizers.bulk import joined, without_spaces
 from cotext.normalizers.fingerprints import is_among
+from cotext.release.columns import hashes_of
 
 TextsByLanguage = dict[str, pa.Array]
 

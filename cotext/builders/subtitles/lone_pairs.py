@@ -12,9 +12,10 @@ from cotext.builders.subtitles.blocks import LinkBatch, Screened, SplitRows
 from cotext.builders.subtitles.documents import Documents
 from cotext.corpora.drop_reasons import DropReason
 from cotext.corpora.readers.subtitles.links import SIDES, Role
-from cotext.normalizers.bulk import hashes_of, joined
+from cotext.normalizers.bulk import joined
 from cotext.normalizers.fingerprints import fingerprints, is_among
 from cotext.normalizers.versions import FILM_VERSIONS, MIN_SHARE
+from cotext.release.columns import hashes_of
 
 _NO_KEYS = np.empty(0, np.uint64)
 

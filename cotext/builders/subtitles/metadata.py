@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from cotext.builders.splits.plan import in_order
 from cotext.builders.subtitles.films import Films
 from cotext.corpora.readers.subtitles.links import FilmMetadata
-from cotext.normalizers.bulk import hashes_of
+from cotext.release.columns import hashes_of
 from cotext.release.schemas import metadata_schema
 from cotext.release.shards import read_shards
 from cotext.release.writer import Staging

@@ -11,12 +11,12 @@ import pyarrow.compute as pc
 
 from cotext.errors import CotextError
 from cotext.progress import progress_bar
+from cotext.release.columns import hashes_of
 from cotext.release.counts import counted_configs
 from cotext.release.derive import Derivation
 from cotext.release.filters.expression import Expression
 from cotext.release.manifest import Config, Manifest
 from cotext.release.reader import Release
-from cotext.release.removal import hashes_of_ids
 from cotext.release.schemas import METADATA, metadata_schema
 from cotext.release.writer import ReleaseWriter, Staging
 
@@ -172,7 +172,7 @@ class _GroupMetadata:
         if split in release.config(METADATA).splits:
             for batch in release.batches(METADATA, split, ["group_id", "source", *names]):
                 batch = batch.filter(pc.invert(pc.is_in(batch["source"], foreign)))
-                hashes.append(hashes_of_ids(batch["group_id"]))
+                hashes.append(hashes_of(batch["group_id"]))
                 self._batches.append(batch.select(names))
         # Groups without metadata get this last row.
         self._batches.append(pa.RecordBatch.from_pylist([{}], schema))
@@ -182,7 +182,7 @@ class _GroupMetadata:
 
     def of(self, group_ids: pa.Array) -> dict[str, pa.Array]:
         groups = group_ids.dictionary_encode()
-        hashes = hashes_of_ids(groups.dictionary)
+        hashes = hashes_of(groups.dictionary)
         rows = self._order[np.searchsorted(self._hashes, hashes, sorter=self._order)]
         rows[self._hashes[rows] != hashes] = len(self._hashes) - 1
         # Taken batch by batch, since Arrow would first join a table's chunks.

@@ -34,7 +34,7 @@ AWKWARD = [
 def planned(folder, files, langs):
     corpus = load_recipe(BUILT_IN / "abstracts.toml", langs=langs).abstracts
     inputs = Inputs([write(folder, files)], folder)
-    return inputs.pieces(corpus.sources, READERS, corpus.pair), corpus.pair
+    return inputs.pieces(corpus.sources, READERS, *corpus.pairs), corpus.pairs[0]
 
 
 def read(folder, files, langs="en,fr"):

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from cotext.corpora.input_files import InputFile
 from cotext.corpora.readers.text.text_lines import is_filled
-from cotext.normalizers.bulk import hashes_of
+from cotext.release.columns import hashes_of
 
 Columns = Sequence[pa.Array]  # of strings, and of one length
 LINES_IN_A_BATCH = 50_000
